@@ -1,0 +1,28 @@
+# The kernels are compiled once per tier: name, lanes, flags, and whether a processor can run it.
+tiers = [['baseline', 4, [], 'true'], ['scalar', 1, [], 'true']]
+if host_machine.cpu_family() == 'x86_64'
+  tiers = [
+    ['avx512', 16, ['-mavx512f', '-mavx512dq', '-mavx512vl', '-mavx512bw', '-mfma', '-mbmi'],
+     'HAS(avx512f) && HAS(avx512dq) && HAS(avx512vl) && HAS(avx512bw)'],
+    ['avx2', 8, ['-mavx2', '-mfma', '-mbmi'], 'HAS(avx2) && HAS(fma) && HAS(bmi)'],
+  ] + tiers
+endif
+if get_option('emulated_lanes')
+  tiers += [['plain4', 4, ['-DPLAIN_VECTORS'], 'true'], ['plain16', 16, ['-Wno-psabi'], 'true']]
+endif
+
+tier_rows = []
+tier_libraries = []
+foreach tier : tiers
+  tier_rows += 'X(@0@, @1@)'.format(tier[0], tier[3])
+  foreach part, contraction : {'simulation': 'off', 'rendering': 'fast'}
+    tier_libraries += static_library(part + '_' + tier[0], 'cpu' / part + '.c',
+      include_directories: includes,
+      c_args: ['-DTIER=' + tier[0], '-DLANES=@0@'.format(tier[1]), '-ffp-contract=' + contraction,
+               '-fno-trapping-math'] + tier[2])
+  endforeach
+endforeach
+configure_file(output: 'tiers.h', configuration: {'CPU_TIERS(X)': ' '.join(tier_rows)})
+
+device_sources = files('device.c', 'cpu/device.c', 'cpu/sort.c')
+simulation_kernels = files('simulation_kernels.h')

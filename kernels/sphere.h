@@ -1,0 +1,169 @@
+// Prepares density spheres, round or stretched, for one view.
+#pragma once
+#include "elementary.h"
+#include "team.h"
+#include "view.h"
+
+// `frame` takes camera space to one where the sphere is the unit ball, centred `distance` from the
+// eye along the third axis. A ray whose direction becomes v there misses the centre by
+// distance * |v.xy| / |v|, which keeps its precision however small and far the sphere is.
+typedef struct {
+  float frame[3][3];
+  float distance;
+  float half_window_m; // the most that it reaches either side of its middle, within one packet
+  float density;
+  float carried[3]; // the temperature, or R, G and B
+  float unused;
+} Sphere;
+
+typedef struct {
+  Particles particles;
+  View view;
+  float origin_m[3]; // of the layer, in camera space
+  Filing filing;
+  Sphere *spheres;
+  bool carries_colour;
+  float depth_per_density; // optical depth through a sphere's centre, per metre of radius
+  float step_per_radius;
+  float fixed_step_m; // if not 0, serves for every sphere that is large enough on screen
+} SphereProjection;
+
+#define SMALLEST_RADIUS_PX 2.0f
+
+// The spread of the sphere's support: its surface is x^T spread^-1 x = 1.
+KERNEL Triangle sphere_spread(const SphereProjection *job, int first) {
+  const Particles *particles = &job->particles;
+  if (!particles->values[CHANNEL_SHAPE_XX]) {
+    const Real radius = channel_load(particles, CHANNEL_RADIUS, first), zero = real(0);
+    const Triangle round = {radius * radius, zero, radius * radius, zero, zero, radius * radius};
+    return round;
+  }
+  const Vector upper = channel_load_vector(particles, CHANNEL_SHAPE_XX, first);
+  const Vector lower = channel_load_vector(particles, CHANNEL_SHAPE_ZX, first);
+  const Triangle shape = {upper.x, upper.y, upper.z, lower.x, lower.y, lower.z};
+  return gram(lower_transposed_times(shape, vector_of(job->view.axes[0])),
+              lower_transposed_times(shape, vector_of(job->view.axes[1])),
+              lower_transposed_times(shape, vector_of(job->view.axes[2])));
+}
+
+// Exact for a round sphere, and a little high for a stretched one.
+KERNEL Real thinnest_squared(Triangle factor) {
+  const Triangle m = lower_inverse(factor);
+  const Real zero = real(0);
+  const Triangle inverse =
+      gram(vector(m.xx, m.yx, m.zx), vector(zero, m.yy, m.zy), vector(zero, zero, m.zz));
+  return trace(inverse) / trace(symmetric_square(inverse));
+}
+
+// Widening a sphere must keep the light that it blocks and gives, which is less than its mass
+// suggests once it is opaque. The share of its disc that a sphere of central optical depth t blocks
+// is close to 1 - (1 + a t + b t^2)^-0.2. Returns t for the same light over 1 / `shrink` the area.
+KERNEL Real widened_depth(Real depth, Real shrink) {
+  const float a = 1.4286f, b = 1.2f;
+  const Real t = minimum_of(depth, 1e6f);
+  const Real blocked = choose(t < 1e-3f, 0.2f * a * t, 1.0f - power(1.0f + t * (a + b * t), -0.2f));
+  const Real share = blocked * shrink, open = 1.0f - share, open2 = open * open;
+  const Real rise = share * (1.0f + open + open2 * (1.0f + open + open2)) / (open2 * open2 * open);
+  return 2.0f * rise / (a + square_root(a * a + 4 * b * rise));
+}
+
+// The two slopes x / z at which planes through the eye touch the sphere, as pixel positions.
+// `visible` is cleared if the sphere is wholly outside the view along this axis.
+KERNEL void sphere_edges(Real x, Real z, Real xx, Real zx, Real zz, float focal_px, int pixels,
+                         Real *low, Real *high, Mask *visible) {
+  const float middle = 0.5f * (float)pixels, edge = middle / focal_px;
+  for (int side = -1; side <= 1; side += 2) {
+    const Real outside = (float)side * x - edge * z;
+    *visible &= (outside < 0.0f) | (outside * outside < xx + edge * (edge * zz - (float)(2 * side) * zx));
+  }
+  const Real lead = z * z - zz;
+  const Real root = square_root(maximum_of(lead * xx + x * (x * zz - 2.0f * z * zx) + zx * zx, 0));
+  const Mask in_front = (lead > 1e-3f * zz) & (z > 0.0f);
+  *low = choose(in_front, middle + focal_px * (x * z - zx - root) / lead, real(-1e6f));
+  *high = choose(in_front, middle + focal_px * (x * z - zx + root) / lead, real(1e6f));
+}
+
+// The smallest power of two that is at least x, and at least 1.
+KERNEL Real doubling_above(Real x) {
+  return from_bits((to_bits(maximum_of(x, 1)) + 0x007fffffu) & 0x7f800000u);
+}
+
+KERNEL void sphere_project(const SphereProjection *job, int first) {
+  const Particles *particles = &job->particles;
+  const View *view = &job->view;
+  const Vector centre_m = add(view_rotate(view, channel_load_vector(particles, CHANNEL_X, first)),
+                              vector_of(job->origin_m));
+  const Real smallest_m = maximum_of(centre_m.z * (SMALLEST_RADIUS_PX / view->focal_px), 1e-12f);
+  Real density = channel_load(particles, CHANNEL_DENSITY, first);
+  if (job->carries_colour) density *= channel_load(particles, CHANNEL_ALPHA, first);
+
+  // Work in units of the sphere's own size, where nothing overflows.
+  Triangle spread = sphere_spread(job, first);
+  Mask visible = (density > 0.0f) & (trace(spread) > 0.0f);
+  const Real unit_m = square_root(maximum_of(trace(spread), 1e-30f)), per_m = 1.0f / unit_m;
+  spread = triangle_scale(spread, per_m * per_m);
+  const Vector centre = scale(centre_m, per_m);
+  Triangle factor = cholesky(spread, real(1e-6f));
+  Real thinnest = thinnest_squared(factor);
+
+  const Real smallest = minimum_of(smallest_m * per_m, 1e6f);
+  const Real widening = maximum_of(smallest * smallest - thinnest, 0);
+  if (any(widening > 0.0f)) {
+    const Triangle narrow = factor;
+    spread = add_to_diagonal(spread, widening);
+    factor = cholesky(spread, real(1e-6f));
+    thinnest += widening;
+    const Real shrink = narrow.xx * narrow.yy / (factor.xx * factor.yy);
+    const Real per_density = job->depth_per_density * unit_m;
+    const Real depth = maximum_of(per_density * density * narrow.zz, 1e-12f);
+    const Real gain = widened_depth(depth, minimum_of(shrink, 0.999f)) / depth;
+    density *= choose(widening > 0.0f, gain * narrow.zz / factor.zz, real(1));
+  }
+
+  const Triangle to_ball = lower_inverse(factor);
+  const Vector toward = lower_times(to_ball, centre);
+  const Real distance = length(toward);
+  Vector axes[3];
+  axes[2] = choose_vector(distance > 1e-9f, scale(toward, 1.0f / maximum_of(distance, 1e-9f)),
+                          vector(real(0), real(0), real(1)));
+  perpendiculars(axes[2], &axes[0], &axes[1]);
+  for (int axis = 0; axis < 3; axis++)
+    axes[axis] = scale(lower_transposed_times(to_ball, axes[axis]), per_m);
+
+  Bounds bounds;
+  sphere_edges(centre.x, centre.z, spread.xx, spread.zx, spread.zz, view->focal_px, view->width_px,
+               &bounds.left, &bounds.right, &visible);
+  sphere_edges(centre.y, centre.z, spread.yy, spread.zy, spread.zz, view->focal_px, view->height_px,
+               &bounds.top, &bounds.bottom, &visible);
+  const Real reach_m = square_root(spread.zz) * unit_m;
+  bounds.near_m = centre_m.z - reach_m;
+  bounds.far_m = centre_m.z + reach_m;
+  visible &= bounds.far_m > 0.0f;
+  bounds.step_m = job->fixed_step_m > 0
+                      ? job->fixed_step_m * doubling_above(smallest_m * (job->step_per_radius / job->fixed_step_m))
+                      : job->step_per_radius * square_root(thinnest) * unit_m;
+  file_particles(&job->filing, view, first, bounds, log_two(maximum_of(centre_m.z, 1e-12f)), visible);
+
+  // A slanted, flat sphere spans far fewer steps within a packet than it does as a whole.
+  const Real tilt = (absolute(axes[2].x) * (0.5f * (PACKET_WIDTH - 1)) +
+                     absolute(axes[2].y) * (0.5f * (PACKET_HEIGHT - 1))) / view->focal_px;
+  const Real half_window_m = choose(
+      centre.z * centre.z > 900.0f * trace(spread),
+      centre_m.z / maximum_of(distance, 1e-9f) * (1.0f + centre_m.z * tilt), real(FAR_AWAY));
+  const Vector carried = channel_load_vector(particles, job->carries_colour ? CHANNEL_RED : CHANNEL_TEMPERATURE, first);
+  for (int lane = 0; lane < LANES; lane++) {
+    Sphere *sphere = &job->spheres[first + lane];
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+      sphere->frame[axis][0] = LANE(axes[axis].x, lane);
+      sphere->frame[axis][1] = LANE(axes[axis].y, lane);
+      sphere->frame[axis][2] = LANE(axes[axis].z, lane);
+    }
+    sphere->distance = LANE(distance, lane);
+    sphere->half_window_m = LANE(half_window_m, lane);
+    sphere->density = LANE(density, lane);
+    sphere->carried[0] = LANE(carried.x, lane);
+    sphere->carried[1] = LANE(carried.y, lane);
+    sphere->carried[2] = LANE(carried.z, lane);
+  }
+}

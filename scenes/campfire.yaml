@@ -1,0 +1,11 @@
+# A campfire about a metre tall.
+version: 1
+size: [1920, 1080]
+fps: 24
+frames: 120
+seed: 1                       # another number gives another fire
+camera: {eye: [0, -3, 0.75], look_at: [0, 0, 0.68], fov: 30}
+layers:
+  flame:
+    method: flame-flow
+    emitter: {radius: 0.275}

@@ -1,0 +1,27 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+static atomic_bool stop_requested;
+
+void error_set(Error *error, Status status, const char *format, ...) {
+  if (error->status != STATUS_OK) return;
+  error->status = status;
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(error->message, sizeof error->message, format, arguments);
+  va_end(arguments);
+  // Messages quote users' files, whose control codes must not reach a terminal.
+  for (char *letter = error->message; *letter; letter++)
+    if ((unsigned char)*letter < ' ' || *letter == 0x7f) *letter = '?';
+}
+
+void interrupt_request(void) { atomic_store(&stop_requested, true); }
+
+bool interrupted(Error *error) {
+  if (!atomic_load(&stop_requested)) return false;
+  if (error) error_set(error, STATUS_INTERRUPTED, "interrupted");
+  return true;
+}

@@ -1,0 +1,23 @@
+// Numbered files. In a file's name, a run of # or a %04d stands for the frame number.
+#pragma once
+#include "base/file.h"
+
+enum { MAX_FRAME = 1000000 };
+
+typedef struct {
+  int first, last, step;
+} FrameRange;
+
+static inline int frame_range_count(FrameRange range) {
+  return (range.last - range.first) / range.step + 1;
+}
+
+static inline int frame_range_at(FrameRange range, int index) {
+  return range.first + index * range.step;
+}
+
+bool sequence_is_numbered(const char *pattern);
+// A pattern with no number names one file for every frame.
+void sequence_path(const char *pattern, int frame, char path[PATH_CAPACITY]);
+// The lowest and highest numbers on disk. Finding none is bad input.
+bool sequence_find(const char *pattern, FrameRange *range, Error *error);

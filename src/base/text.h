@@ -1,0 +1,23 @@
+// Small helpers for what users type.
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+
+// All of `text` must be one finite decimal number.
+bool text_to_number(const char *text, double *number);
+
+// Finds the candidate that a mistyped word most likely meant.
+typedef struct {
+  const char *typed;
+  char best[128]; // empty if nothing is near
+  int distance;
+} Suggestion;
+
+void suggestion_offer(Suggestion *suggestion, const char *candidate);
+
+// Appends as much as fits.
+void text_append(char *text, size_t capacity, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+// The place of `word` among names separated by |, ignoring case; -1 if it is not there.
+int text_choice(const char *names, const char *word);

@@ -1,0 +1,5 @@
+// What `render` and `bake` share: load the scene, run the pipeline, write the statistics.
+#pragma once
+#include "cli/options.h"
+
+bool run_scene(Options *options, Error *error);

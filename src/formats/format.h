@@ -1,0 +1,32 @@
+// The output formats. Each is one file, and has one row in format.c.
+#pragma once
+#include "base/file.h"
+#include "model/image.h"
+
+// Written into every output, so that we can tell our own files from those we must not overwrite.
+#define SOFTWARE_MARK "Brazier fire renderer"
+
+typedef struct Video Video;
+
+typedef struct {
+  const char *name;
+  const char *extensions[2];
+  int usual_depth_bits, greatest_depth_bits;
+  AlphaKind alpha;
+  bool usually_transparent;
+  // A still has `write`; a video has the other three; a format left out of the build has none.
+  bool (*write)(Draft *draft, const Image *image, Error *error);
+  Video *(*open_video)(Draft *draft, const int size_px[2], double fps, Error *error);
+  bool (*add_frame)(Video *video, const Image *image, Error *error);
+  // Completes the file unless `error` is set, and frees the video either way.
+  void (*close_video)(Video *video, Error *error);
+} Format;
+
+// By the path's extension.
+const Format *format_for(const char *path, Error *error);
+
+// Refuses a path that holds someone else's data.
+bool check_replaceable(const char *path, Error *error);
+
+// Copies one row, with three samples a pixel if the image has no alpha. Returns its length in bytes.
+size_t pack_row(const Image *image, int row, unsigned char *to);

@@ -1,0 +1,43 @@
+simulation_sources = files(
+  'model/particles.c',
+  'sim/air.c', 'sim/method.c', 'sim/population.c', 'sim/simulation.c',
+  'sim/methods/flame_flow.c', 'sim/methods/import.c',
+)
+
+# Everything down to the renderer needs only libc, libm and threads.
+core_library = static_library('core', device_sources, simulation_sources,
+  'base/error.c', 'base/file.c', 'base/memory.c', 'base/pool.c', 'base/sequence.c', 'base/text.c',
+  'render/blackbody.c', 'render/camera.c', 'render/kd_tree.c', 'render/renderer.c', 'render/shader.c',
+  include_directories: includes, dependencies: system)
+core = declare_dependency(link_with: [core_library] + tier_libraries, include_directories: includes,
+                          dependencies: system)
+
+fingerprint = custom_target(output: 'fingerprint.c', depfile: 'fingerprint.d',
+  input: simulation_sources + simulation_kernels,
+  command: [embed, 'fingerprint', '@OUTPUT@', '@INPUT@'])
+
+libraries = [dependency('libtiff-4', version: '>=4.5')]
+foreach name : ['yaml-0.1', 'libpng', 'libdeflate', 'libzstd', 'libxxhash']
+  libraries += dependency(name)
+endforeach
+video_source = 'formats/video.c'
+foreach name : ['libavcodec', 'libavformat', 'libavutil', 'libswscale']
+  libraries += dependency(name, required: get_option('video'))
+  if not libraries[-1].found()
+    video_source = 'formats/video_absent.c'
+  endif
+endforeach
+
+pipeline_library = static_library('pipeline', builtin_scenes, fingerprint, video_source,
+  'scene/binding.c', 'scene/document.c', 'scene/parameters.c', 'scene/scene.c', 'scene/values.c',
+  'formats/format.c', 'formats/frame_cache.c', 'formats/ply.c', 'formats/ply_header.c',
+  'formats/png.c', 'formats/tiff.c',
+  'pipeline/cache.c', 'pipeline/fitting.c', 'pipeline/imports.c', 'pipeline/outputs.c',
+  'pipeline/pipeline.c', 'pipeline/reporter.c',
+  dependencies: [core] + libraries)
+pipeline = declare_dependency(link_with: pipeline_library, dependencies: [core] + libraries)
+
+program_sources = files(
+  'cli/bake.c', 'cli/keys.c', 'cli/main.c', 'cli/options.c', 'cli/progress.c', 'cli/render.c',
+  'cli/run.c', 'cli/scenes.c',
+)

@@ -1,0 +1,22 @@
+// A developed picture, ready for a file.
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum {
+  ALPHA_NONE,          // laid over the background; the fourth sample is full
+  ALPHA_PREMULTIPLIED, // colour is what shows over black
+  ALPHA_STRAIGHT,      // colour times alpha is what shows over black
+} AlphaKind;
+
+typedef struct {
+  int depth_bits; // 8 and 16 are sRGB codes; 32 is scene-linear float
+  AlphaKind alpha;
+} PixelFormat;
+
+typedef struct {
+  int width_px, height_px;
+  PixelFormat format;
+  size_t row_bytes;
+  unsigned char *pixels; // always four samples each, in the machine's byte order; row 0 is the top
+} Image;

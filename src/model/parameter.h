@@ -1,0 +1,31 @@
+// One row of the parameter table, which drives parsing, --set, the reference page and cache keys.
+#pragma once
+#include <stddef.h>
+
+typedef enum {
+  PARAMETER_NUMBER,     // double
+  PARAMETER_INTEGER,    // int
+  PARAMETER_PAIR,       // double[2], the lower first
+  PARAMETER_VECTOR,     // double[3]
+  PARAMETER_SIZE,       // int[2]
+  PARAMETER_CHOICE,     // int, an index into `choices`
+  PARAMETER_PATH,       // char[PATH_CAPACITY]
+  PARAMETER_RAMP,       // Ramp
+  PARAMETER_BACKGROUND, // Background
+} ParameterType;
+
+enum {
+  SIMULATED = 1, // changes the particles, so it is part of the cache key
+  AUTOMATIC = 2, // also takes `auto`, which leaves NaN, or -1 in the field's first int
+};
+
+typedef struct {
+  const char *key; // dotted; NULL ends a table
+  ParameterType type;
+  unsigned flags;
+  size_t offset;       // of the field in its settings struct
+  const char *initial; // the default, as YAML; NULL if the key is required
+  double minimum, maximum;
+  const char *unit; // for a choice: the names, separated by |
+  const char *help;
+} Parameter;

@@ -1,0 +1,30 @@
+// Runs a scene's frames through reading, simulation, rendering and encoding, overlapped.
+#pragma once
+#include "base/pool.h"
+#include "pipeline/outputs.h"
+#include "pipeline/reporter.h"
+
+typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA } DeviceChoice;
+
+typedef struct {
+  FrameRange frames; // a step of 0 takes the scene's own
+  Quality quality;
+  DeviceChoice device;
+  int threads;       // 0 for one per core
+  const char *lanes; // NULL for the widest
+  const char *cache_folder;
+  const char *outputs[MAX_OUTPUTS]; // with none, the frames are only cached
+  int output_count;
+  bool force;
+  Reporter reporter;
+} Request;
+
+typedef struct {
+  const char *device;
+  int threads, frames_rendered, frames_skipped, frames_simulated;
+  long long max_particles;
+  double cpu_seconds[STAGE_COUNT];
+} Statistics;
+
+// Fills in the scene's `auto` settings. Bad input is found before anything is written.
+bool pipeline_run(Scene *scene, const Request *request, Statistics *statistics, Error *error);
