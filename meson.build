@@ -14,3 +14,4 @@ subdir('scenes')
 subdir('src')
 brazier = executable('brazier', program_sources, dependencies: pipeline, install: true,
                      c_args: '-DBRAZIER_VERSION="@0@"'.format(meson.project_version()))
+subdir('tests')

@@ -48,7 +48,8 @@ KERNEL Real air_component(const AirField *air, int axis, const Spline splines[3]
     UNROLL
     for (int y = 0; y < 3; y++) {
       Real taps[4];
-      gather_four(air->flow + axis * air->stride + ((z - 1) * plane + (y - 1) * row - 1), cell, taps);
+      gather_four(air->flow + axis * air->stride + ((z - 1) * plane + (y - 1) * row - 1), cell,
+                  taps);
       row_value[y] = weigh(splines[0].weight, taps);
       row_slope[y] = weigh(splines[0].slope, taps);
     }
@@ -83,15 +84,15 @@ KERNEL void air_deposit(const AirField *air, Vector at, Real amount, Mask active
                               air_spline(air, 1, at.y).nearest, air_spline(air, 2, at.z).nearest);
   const float units_per_m3 = air->cells_per_m * air->cells_per_m * air->cells_per_m / HEAT_UNIT;
   const Whole units = to_whole(clamp(amount * units_per_m3, 0, 1e6f) + 0.5f);
-  FOR_EACH_BIT(lane, mask_bits(active & (units > 0)))
+  FOR_EACH_BIT (lane, mask_bits(active & (units > 0)))
     atomic_add(air->heat + LANE(cell, lane), LANE(units, lane));
 }
 
 typedef struct {
   AirField air;
   float *lift;
-  float full_lift;  // in lattice units
-  float half_heat;  // the concentration that gives half of it
+  float full_lift;   // in lattice units
+  float half_heat;   // the concentration that gives half of it
   int32_t *unstable; // counts the cells whose air has outrun the lattice
 } AirLift;
 

@@ -24,6 +24,12 @@ typedef struct {
   int first, end;
 } Mix;
 
+// What a slab's bins say of its error, along each ray.
+typedef struct {
+  Vector discrepancy; // the fine answer less the coarse one
+  Real thickness;     // of bins so opaque that the two can agree and both be wrong
+} Doubt;
+
 KERNEL Pair pair_none(void) {
   const Pair none = {{glow_none(), glow_none()}, glow_none().light};
   return none;
@@ -44,33 +50,41 @@ KERNEL bool shade_pair(const Shader *shader, int model, const Real *bin, const S
   const Real *next = bin + channels;
   if (model == MODEL_FLAME) {
     const float rim = 1 - shader->sheet_width;
-    if (!any(maximum(maximum(bin[-2], bin[0]), next[0]) * shader->per_sheet_density > rim * rim * slab->step_m))
+    if (!any(maximum(maximum(bin[-2], bin[0]), next[0]) * shader->per_sheet_density >
+             rim * rim * slab->step_m))
       return false;
-    const Real middle = sheet_place(shader, bin[0] * slab->steps_per_m), length_m = stretch * slab->step_m;
-    pair->bins[0] = shade_flame(shader, bin, sheet_place(shader, bin[-2] * slab->steps_per_m), middle, length_m);
-    pair->bins[1] = shade_flame(shader, next, middle, sheet_place(shader, next[0] * slab->steps_per_m), length_m);
+    const Real middle = sheet_place(shader, bin[0] * slab->steps_per_m),
+               length_m = stretch * slab->step_m;
+    pair->bins[0] = shade_flame(shader, bin, sheet_place(shader, bin[-2] * slab->steps_per_m),
+                                middle, length_m);
+    pair->bins[1] = shade_flame(shader, next, middle,
+                                sheet_place(shader, next[0] * slab->steps_per_m), length_m);
     pair->merged_light = add(pair->bins[0].light, pair->bins[1].light);
     return true;
   }
   if (!any(bin[0] + next[0] > 0.0f)) return false;
   Real merged[4];
-  for (int channel = 0; channel < channels; channel++) merged[channel] = bin[channel] + next[channel];
+  for (int channel = 0; channel < channels; channel++)
+    merged[channel] = bin[channel] + next[channel];
   pair->bins[0] = shade_absorber(shader, model, bin, stretch);
   pair->bins[1] = shade_absorber(shader, model, next, stretch);
   pair->merged_light = shade_absorber(shader, model, merged, stretch).light;
   return true;
 }
 
-KERNEL void lay_pair(Ray *ray, Vector *discrepancy, const Pair *pair) {
+KERNEL void lay_pair(Ray *ray, Doubt *doubt, const Pair *pair) {
   Real clear[2];
   const Real front = escaping_share(pair->bins[0].depth, &clear[0]);
   const Real back = escaping_share(pair->bins[1].depth, &clear[1]) * clear[0];
   const Vector light = add_scaled(scale(pair->bins[0].light, front), pair->bins[1].light, back);
   ray->light = add_scaled(ray->light, light, ray->clear);
-  if (discrepancy) {
+  if (doubt) {
     const Real front_depth = pair->bins[0].depth + 1e-20f, back_depth = pair->bins[1].depth;
     const Real merged = (front * front_depth + back * back_depth) / (front_depth + back_depth);
-    *discrepancy = add_scaled(*discrepancy, add_scaled(light, pair->merged_light, -merged), ray->clear);
+    doubt->discrepancy =
+        add_scaled(doubt->discrepancy, add_scaled(light, pair->merged_light, -merged), ray->clear);
+    const Real thickest = minimum_of(maximum(front_depth, back_depth), 5);
+    doubt->thickness += ray->clear * thickest * thickest * thickest;
   }
   ray->clear *= clear[0] * clear[1];
 }
@@ -78,7 +92,7 @@ KERNEL void lay_pair(Ray *ray, Vector *discrepancy, const Pair *pair) {
 // Shades one packet's field and clears it. With a `ray` this is the slab's last layer, and it and
 // the mix are laid on the ray; without, the layer joins the mix.
 KERNEL void shade_packet(const Shader *shader, int model, const Slab *slab, Packets *packets,
-                         int mine, Mix *mix, Ray *ray, Vector *discrepancy) {
+                         int mine, Mix *mix, Ray *ray, Doubt *doubt) {
   const int channels = shader_channels(model);
   Real *rows = packets->rows + mine * packets->rows_per_packet;
   const int first_bin = packets->first_bin[mine], last_bin = packets->last_bin[mine];
@@ -90,14 +104,17 @@ KERNEL void shade_packet(const Shader *shader, int model, const Slab *slab, Pack
     first = own_first < first ? own_first : first;
     end = own_end > SLAB_PAIRS ? SLAB_PAIRS : own_end > end ? own_end : end;
   }
-  const Real x = packets->x[mine], y = packets->y[mine], stretch = square_root(1.0f + x * x + y * y);
+  const Real x = packets->x[mine], y = packets->y[mine],
+             stretch = square_root(1.0f + x * x + y * y);
   for (int index = first; index < end; index++) {
     Pair pair = pair_none();
     const bool mixed = index >= mix->first && index < mix->end;
-    if (!shade_pair(shader, model, rows + (FIRST_BIN + 2 * index) * channels, slab, stretch, &pair) && !mixed)
+    if (!shade_pair(shader, model, rows + (FIRST_BIN + 2 * index) * channels, slab, stretch,
+                    &pair) &&
+        !mixed)
       continue;
     if (mixed) pair_add(&pair, &mix->pairs[index]);
-    if (ray) lay_pair(ray, discrepancy, &pair);
+    if (ray) lay_pair(ray, doubt, &pair);
     if (mixed || !ray) mix->pairs[index] = ray ? pair_none() : pair;
   }
   mix->first = ray ? SLAB_PAIRS : first;

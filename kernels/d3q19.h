@@ -23,10 +23,10 @@ KERNEL float direction_weight(int direction) {
 // Moments, scaled so that a population is a plain signed sum of them. With density rho, momentum j
 // and momentum flux P (less the pressure rho / 3):
 enum {
-  MOMENT_BASE,        // rho - 1.5 trace(P), less a constant of the caller's choice
-  MOMENT_FLOW,        // 3 j, per axis
-  MOMENT_NORMAL = 4,  // 4.5 Pxx, Pyy, Pzz
-  MOMENT_SHEAR = 7,   // 9 Pyz, Pxz, Pxy
+  MOMENT_BASE,       // rho - 1.5 trace(P), less a constant of the caller's choice
+  MOMENT_FLOW,       // 3 j, per axis
+  MOMENT_NORMAL = 4, // 4.5 Pxx, Pyy, Pzz
+  MOMENT_SHEAR = 7,  // 9 Pyz, Pxz, Pxy
   MOMENT_COUNT = 10,
 };
 
@@ -58,7 +58,8 @@ KERNEL void equilibrium(Real base, Real density, const Real velocity[3],
   for (int axis = 0; axis < 3; axis++) {
     moments[MOMENT_FLOW + axis] = 3.0f * (density * velocity[axis]);
     moments[MOMENT_NORMAL + axis] = 1.5f * (moments[MOMENT_FLOW + axis] * velocity[axis]);
-    moments[MOMENT_SHEAR + axis] = 9.0f * density * velocity[(axis + 1) % 3] * velocity[(axis + 2) % 3];
+    moments[MOMENT_SHEAR + axis] =
+        9.0f * density * velocity[(axis + 1) % 3] * velocity[(axis + 2) % 3];
   }
   moments[MOMENT_BASE] =
       base - (moments[MOMENT_NORMAL] + moments[MOMENT_NORMAL + 1] + moments[MOMENT_NORMAL + 2]) *

@@ -55,7 +55,8 @@ void device_run(Device *device, KernelId kernel, const void *job, int count) {
 
 void device_allocate_particles(Device *device, Particles *particles) {
   const bool wanted = device_ok(device) && particles->count;
-  particles_attach(particles, wanted ? device->operations->allocate(device, particles_bytes(particles)) : NULL);
+  particles_attach(
+      particles, wanted ? device->operations->allocate(device, particles_bytes(particles)) : NULL);
   particles->on_device = !device->shares_host_memory;
 }
 
@@ -66,7 +67,8 @@ void device_move_particles(Device *device, Particles *particles, bool to_device)
     device_allocate_particles(device, &moved);
   else
     particles_allocate(&moved, &device->error);
-  device_copy(device, moved.values[CHANNEL_X], particles->values[CHANNEL_X], particles_bytes(&moved));
+  device_copy(device, moved.values[CHANNEL_X], particles->values[CHANNEL_X],
+              particles_bytes(&moved));
   device_free_particles(device, particles);
   *particles = moved;
 }

@@ -22,13 +22,15 @@ KERNEL Real filmic_curve(Real x) {
 
 KERNEL Vector filmic(Vector light) {
   const Real peak = maximum(maximum(light.x, light.y), light.z);
-  const Real bleed = 0.03f * peak * peak / (peak + 3.0f);
-  return vector(filmic_curve(light.x + bleed), filmic_curve(light.y + bleed), filmic_curve(light.z + bleed));
+  const Real bleed = 0.12f * peak * peak / (peak + 12.0f);
+  return vector(filmic_curve(light.x + bleed), filmic_curve(light.y + bleed),
+                filmic_curve(light.z + bleed));
 }
 
 KERNEL Real srgb_encode(Real x) {
   x = clamp(x, 0, 1);
-  return choose(x > 0.0031308f, 1.055f * power(maximum_of(x, 1e-3f), 1 / 2.4f) - 0.055f, 12.92f * x);
+  return choose(x > 0.0031308f, 1.055f * power(maximum_of(x, 1e-3f), 1 / 2.4f) - 0.055f,
+                12.92f * x);
 }
 
 KERNEL void store_words(int32_t *to, const Whole *words, int count) {
@@ -40,13 +42,15 @@ KERNEL void film_develop(const Develop *job, int first) {
   const float *from = job->image.values + first;
   const size_t plane = job->image.plane;
   Real alpha = clamp(load(from + 3 * plane), 0, 1);
-  Vector light = scale(vector(load(from), load(from + plane), load(from + 2 * plane)), real(job->gain));
+  Vector light =
+      scale(vector(load(from), load(from + plane), load(from + 2 * plane)), real(job->gain));
   if (job->format.alpha == ALPHA_NONE) {
     light = add_scaled(light, vector_of(job->background), 1.0f - alpha);
     alpha = real(1);
   }
   if (job->format.depth_bits == 32) {
-    const Whole words[4] = {(Whole)to_bits(light.x), (Whole)to_bits(light.y), (Whole)to_bits(light.z), (Whole)to_bits(alpha)};
+    const Whole words[4] = {(Whole)to_bits(light.x), (Whole)to_bits(light.y),
+                            (Whole)to_bits(light.z), (Whole)to_bits(alpha)};
     store_words(job->words + 4 * (size_t)first, words, 4);
     return;
   }
@@ -73,7 +77,8 @@ KERNEL void film_develop(const Develop *job, int first) {
   }
   codes[3] = (Bits)to_whole(alpha * full + 0.5f);
   if (job->format.depth_bits == 8) {
-    store_whole(job->words + first, (Whole)(codes[0] | codes[1] << 8 | codes[2] << 16 | codes[3] << 24));
+    store_whole(job->words + first,
+                (Whole)(codes[0] | codes[1] << 8 | codes[2] << 16 | codes[3] << 24));
   } else {
     const Whole words[2] = {(Whole)(codes[0] | codes[1] << 16), (Whole)(codes[2] | codes[3] << 16)};
     store_words(job->words + 2 * (size_t)first, words, 2);

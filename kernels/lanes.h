@@ -60,6 +60,7 @@ KERNEL Real smoothstep(Real x) {
 // of arrival cannot change a result.
 #ifdef __CUDACC__
 KERNEL uint64_t lowest_bit(uint64_t bits) { return __ffsll(bits) - 1; }
+KERNEL void prefetch(const void *address) { (void)address; }
 KERNEL void atomic_add(int32_t *target, int32_t amount) { atomicAdd(target, amount); }
 KERNEL int32_t atomic_swap(int32_t *target, int32_t value) {
   __threadfence();
@@ -69,6 +70,7 @@ KERNEL int32_t atomic_swap(int32_t *target, int32_t value) {
 }
 #else
 KERNEL uint64_t lowest_bit(uint64_t bits) { return (uint64_t)__builtin_ctzll(bits); }
+KERNEL void prefetch(const void *address) { __builtin_prefetch(address); }
 KERNEL void atomic_add(int32_t *target, int32_t amount) {
   __atomic_fetch_add(target, amount, __ATOMIC_RELAXED);
 }

@@ -29,21 +29,24 @@ typedef struct {
   Sphere staged[TEAM_SIZE];
 } TeamMemory;
 
-KERNEL int march_tiles_across(const View *view) { return (view->width_px + TILE_WIDTH - 1) / TILE_WIDTH; }
+KERNEL int march_tiles_across(const View *view) {
+  return (view->width_px + TILE_WIDTH - 1) / TILE_WIDTH;
+}
 
 KERNEL void packet_corner(const Tile *tile, int mine, int *column, int *row) {
   *column = tile->left + team_packet(mine) % (TILE_WIDTH / PACKET_WIDTH) * PACKET_WIDTH;
   *row = tile->top + team_packet(mine) / (TILE_WIDTH / PACKET_WIDTH) * PACKET_HEIGHT;
 }
 
-KERNEL void start_packets(const March *job, const Tile *tile, Real *rows, Packets *packets, Mix *mixes) {
+KERNEL void start_packets(const March *job, const Tile *tile, Real *rows, Packets *packets,
+                          Mix *mixes) {
   const float per_px = 1 / job->view.focal_px;
   packets->half_x = 0.5f * (PACKET_WIDTH - 1) * per_px;
   packets->half_y = 0.5f * (PACKET_HEIGHT - 1) * per_px;
   packets->rows_per_packet = job->rows_per_packet;
   packets->rows = rows + team_packet(0) * job->rows_per_packet;
   for (int row = 0; row < MY_PACKETS * job->rows_per_packet; row++) packets->rows[row] = real(0);
-  FOR_MY_PACKETS(mine) {
+  FOR_MY_PACKETS (mine) {
     int column, row;
     packet_corner(tile, mine, &column, &row);
     const float left = (float)column + 0.5f - 0.5f * (float)job->view.width_px;
@@ -54,60 +57,72 @@ KERNEL void start_packets(const March *job, const Tile *tile, Real *rows, Packet
     packets->centre_y[mine] = top * per_px + packets->half_y;
     packets->first_bin[mine] = FIELD_BINS;
     packets->last_bin[mine] = -1;
-    const Mix empty = {(Pair *)(packets->rows + mine * job->rows_per_packet + job->field_rows), SLAB_PAIRS, 0};
+    const Mix empty = {(Pair *)(packets->rows + mine * job->rows_per_packet + job->field_rows),
+                       SLAB_PAIRS, 0};
     mixes[mine] = empty;
   }
 }
 
 // The spheres are scattered in memory, so ask for all of a leaf's before using the first.
-KERNEL void fetch_spheres(TeamMemory *team, const MarchLayer *layer, const Leaf *leaf, uint32_t hits) {
+KERNEL void fetch_spheres(TeamMemory *team, const MarchLayer *layer, const Leaf *leaf,
+                          uint32_t hits) {
 #ifdef __CUDACC__
   team_barrier();
-  if (hits >> team_member() & 1) team->staged[team_member()] = layer->spheres[leaf->particle[team_member()]];
+  if (hits >> team_member() & 1)
+    team->staged[team_member()] = layer->spheres[leaf->particle[team_member()]];
   team_barrier();
 #else
   (void)team;
-  FOR_EACH_BIT(slot, hits) __builtin_prefetch(&layer->spheres[leaf->particle[slot]]);
+  FOR_EACH_BIT (slot, hits) prefetch(&layer->spheres[leaf->particle[slot]]);
 #endif
 }
 
 KERNEL void deposit_leaf(TeamMemory *team, const MarchLayer *layer, const Leaf *leaf, uint32_t hits,
-                         const Slab *slab, Packets *packets, bool smooth, int channels) {
-  FOR_EACH_BIT(slot, hits) {
-    const Sphere *sphere = TEAM_SIZE > 1 ? &team->staged[slot % TEAM_SIZE] : &layer->spheres[leaf->particle[slot]];
-    deposit_sphere(sphere, leaf->near_m[slot], leaf->far_m[slot], slab, packets, smooth, channels);
+                         const Slab *slab, Packets *packets, int degree, int channels) {
+  FOR_EACH_BIT (slot, hits) {
+    const Sphere *sphere =
+        TEAM_SIZE > 1 ? &team->staged[slot % TEAM_SIZE] : &layer->spheres[leaf->particle[slot]];
+    deposit_sphere(sphere, leaf->near_m[slot], leaf->far_m[slot], slab, packets, degree, channels);
   }
 }
 
-// These two give each model its own loop, free of tests.
-KERNEL void deposit_layer(TeamMemory *team, const MarchLayer *layer, const Leaf *leaf, uint32_t hits,
-                          const Slab *slab, Packets *packets) {
-  fetch_spheres(team, layer, leaf, hits);
-  const bool smooth = layer->shader.smooth;
-  if (layer->shader.model == MODEL_COLOUR)
-    deposit_leaf(team, layer, leaf, hits, slab, packets, smooth, 4);
-  else if (smooth)
-    deposit_leaf(team, layer, leaf, hits, slab, packets, true, 2);
+// These three give each falloff and model its own loop, free of tests.
+KERNEL void deposit_falloff(TeamMemory *team, const MarchLayer *layer, const Leaf *leaf,
+                            uint32_t hits, const Slab *slab, Packets *packets, int channels) {
+  if (layer->shader.falloff_degree == BIWEIGHT_DEGREE)
+    deposit_leaf(team, layer, leaf, hits, slab, packets, BIWEIGHT_DEGREE, channels);
+  else if (layer->shader.falloff_degree == SMOOTHSTEP_DEGREE)
+    deposit_leaf(team, layer, leaf, hits, slab, packets, SMOOTHSTEP_DEGREE, channels);
   else
-    deposit_leaf(team, layer, leaf, hits, slab, packets, false, 2);
+    deposit_leaf(team, layer, leaf, hits, slab, packets, FINE_SMOOTHSTEP_DEGREE, channels);
 }
 
-KERNEL void shade_layer(const Shader *shader, const Slab *slab, Packets *packets, int mine, Mix *mix,
-                        Ray *ray, Vector *discrepancy) {
+KERNEL void deposit_layer(TeamMemory *team, const MarchLayer *layer, const Leaf *leaf,
+                          uint32_t hits, const Slab *slab, Packets *packets) {
+  fetch_spheres(team, layer, leaf, hits);
+  if (layer->shader.model == MODEL_COLOUR)
+    deposit_falloff(team, layer, leaf, hits, slab, packets, 4);
+  else
+    deposit_falloff(team, layer, leaf, hits, slab, packets, 2);
+}
+
+KERNEL void shade_layer(const Shader *shader, const Slab *slab, Packets *packets, int mine,
+                        Mix *mix, Ray *ray, Doubt *doubt) {
   if (packets->last_bin[mine] < 0 && mix->end == 0) return;
   if (shader->model == MODEL_FLAME)
-    shade_packet(shader, MODEL_FLAME, slab, packets, mine, mix, ray, discrepancy);
+    shade_packet(shader, MODEL_FLAME, slab, packets, mine, mix, ray, doubt);
   else if (shader->model == MODEL_RAMP)
-    shade_packet(shader, MODEL_RAMP, slab, packets, mine, mix, ray, discrepancy);
+    shade_packet(shader, MODEL_RAMP, slab, packets, mine, mix, ray, doubt);
   else
-    shade_packet(shader, MODEL_COLOUR, slab, packets, mine, mix, ray, discrepancy);
+    shade_packet(shader, MODEL_COLOUR, slab, packets, mine, mix, ray, doubt);
 }
 
 // Deposits every layer, and shades all but the last into the mix. Returns that last one, or NULL.
 KERNEL const MarchLayer *fill_slab(const March *job, TeamMemory *team, const Slab *slab,
                                    Packets *packets, Mix *mixes) {
   const Tile *tile = &team->tile;
-  const float from_m = slab->start_m - slab->step_m, to_m = slab->start_m + SLAB_BINS * slab->step_m;
+  const float from_m = slab->start_m - slab->step_m,
+              to_m = slab->start_m + SLAB_BINS * slab->step_m;
   const MarchLayer *current = NULL;
   for (int index = 0; index < tile->run_count; index++) {
     const Run *run = &tile->runs[index];
@@ -116,7 +131,8 @@ KERNEL const MarchLayer *fill_slab(const March *job, TeamMemory *team, const Sla
       const uint32_t hits = leaf_hits(tile, leaf, from_m, to_m);
       if (!hits) continue;
       if (current && current != &job->layers[run->layer])
-        FOR_MY_PACKETS(mine) shade_layer(&current->shader, slab, packets, mine, &mixes[mine], NULL, NULL);
+        FOR_MY_PACKETS (mine)
+          shade_layer(&current->shader, slab, packets, mine, &mixes[mine], NULL, NULL);
       current = &job->layers[run->layer];
       deposit_layer(team, current, leaf, hits, slab, packets);
     }
@@ -125,21 +141,26 @@ KERNEL const MarchLayer *fill_slab(const March *job, TeamMemory *team, const Sla
 }
 
 // How much an error in linear light shows after sRGB encoding, squared.
-KERNEL Real visible_error(Real error, Real light) { return error * error * 0.25f / (absolute(light) + 0.0015f); }
+KERNEL Real visible_error(Real error, Real light) {
+  return error * error * 0.25f / (absolute(light) + 0.0015f);
+}
 
 // Lays the slab on `before`, giving `after`. Returns its error as a share of what is allowed,
 // which falls with the square of the step.
 KERNEL float lay_slab(const March *job, const Shader *shader, const Slab *slab, Packets *packets,
                       Mix *mixes, const Ray *before, Ray *after) {
   Real squared_error = real(0), allowance = real(0);
-  FOR_MY_PACKETS(mine) {
+  FOR_MY_PACKETS (mine) {
     Ray ray = before[mine];
-    Vector discrepancy = glow_none().light;
-    shade_layer(shader, slab, packets, mine, &mixes[mine], &ray, job->tolerance > 0 ? &discrepancy : NULL);
+    Doubt doubt = {glow_none().light, real(0)};
+    shade_layer(shader, slab, packets, mine, &mixes[mine], &ray,
+                job->tolerance > 0 ? &doubt : NULL);
     after[mine] = ray;
     if (job->tolerance == 0) continue;
-    squared_error += visible_error(discrepancy.x, ray.light.x) + visible_error(discrepancy.y, ray.light.y) +
-                     visible_error(discrepancy.z, ray.light.z);
+    squared_error += visible_error(doubt.discrepancy.x, ray.light.x) +
+                     visible_error(doubt.discrepancy.y, ray.light.y) +
+                     visible_error(doubt.discrepancy.z, ray.light.z) +
+                     1e-6f * doubt.thickness * doubt.thickness;
     // Slabs share a ray's allowance as they share its opacity.
     allowance += (before[mine].clear - ray.clear) / (1.01f - ray.clear) + 0.01f;
   }
@@ -150,7 +171,8 @@ KERNEL float lay_slab(const March *job, const Shader *shader, const Slab *slab, 
 
 // Finds the next slab at or beyond `depth_m`: past any gap, with a step that every particle in it
 // allows. Returns false if nothing is left.
-KERNEL bool next_slab(const March *job, const Tile *tile, float depth_m, float last_step_m, Slab *slab) {
+KERNEL bool next_slab(const March *job, const Tile *tile, float depth_m, float last_step_m,
+                      Slab *slab) {
   const float behind_m = depth_m - last_step_m; // the flame sheet ends one bin after its spheres
   const float gap_m = least_reach(tile, behind_m, 0);
   if (gap_m >= FAR_AWAY) return false;
@@ -175,12 +197,13 @@ KERNEL void march_rays(const March *job, TeamMemory *team, Real *rows, Ray *rays
       slab.step_m = floorf(slab.step_m / job->grid_m + 0.01f) * job->grid_m;
     slab.steps_per_m = 1 / slab.step_m;
     const MarchLayer *last = fill_slab(job, team, &slab, &packets, mixes);
-    const float error = lay_slab(job, &(last ? last : job->layers)->shader, &slab, &packets, mixes, rays, trial);
+    const float error =
+        lay_slab(job, &(last ? last : job->layers)->shader, &slab, &packets, mixes, rays, trial);
     longest_m = slab.step_m * fmaxf(0.8f / sqrtf(error + 1e-12f), 0.15f);
     if (error > 1 && slab.step_m > 1.5f * shortest_m) continue;
 
     Mask open = whole(0);
-    FOR_MY_PACKETS(mine) {
+    FOR_MY_PACKETS (mine) {
       rays[mine] = trial[mine];
       open |= rays[mine].clear > job->opaque;
     }
@@ -199,13 +222,13 @@ KERNEL void march_tile(const March *job, int index, TeamMemory *team, Real *rows
   }
   team_barrier();
   Ray rays[MY_PACKETS];
-  FOR_MY_PACKETS(mine) {
+  FOR_MY_PACKETS (mine) {
     rays[mine].light = glow_none().light;
     rays[mine].clear = real(1);
   }
   if (tile->run_count) march_rays(job, team, rows, rays);
 
-  FOR_MY_PACKETS(mine) {
+  FOR_MY_PACKETS (mine) {
     int column, row;
     packet_corner(tile, mine, &column, &row);
     const Ray *ray = &rays[mine];
@@ -213,8 +236,10 @@ KERNEL void march_tile(const March *job, int index, TeamMemory *team, Real *rows
     UNROLL
     for (int plane = 0; plane < 4; plane++)
       for (int line = 0; line < PACKET_HEIGHT; line++) {
-        float *to = job->image.values + plane * job->image.plane + (size_t)(row + line) * job->image.row + column;
-        for (int lane = 0; lane < PACKET_WIDTH; lane++) to[lane] = LANE(planes[plane], line * PACKET_WIDTH + lane);
+        float *to = job->image.values + plane * job->image.plane +
+                    (size_t)(row + line) * job->image.row + column;
+        for (int lane = 0; lane < PACKET_WIDTH; lane++)
+          to[lane] = LANE(planes[plane], line * PACKET_WIDTH + lane);
       }
   }
 }

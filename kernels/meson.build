@@ -11,15 +11,18 @@ if get_option('emulated_lanes')
   tiers += [['plain4', 4, ['-DPLAIN_VECTORS'], 'true'], ['plain16', 16, ['-Wno-psabi'], 'true']]
 endif
 
+# Left alone, gcc gathers a kernel's loads at its start and spills them all: the lattice runs at
+# two thirds of the speed.
+keep_order = compiler.get_id() == 'gcc' ? ['-fno-tree-ter', '-fno-tree-pre', '-fno-code-hoisting'] : []
 tier_rows = []
 tier_libraries = []
 foreach tier : tiers
   tier_rows += 'X(@0@, @1@)'.format(tier[0], tier[3])
-  foreach part, contraction : {'simulation': 'off', 'rendering': 'fast'}
+  foreach part, flags : {'simulation': keep_order, 'rendering': ['-ffp-contract=fast']}
     tier_libraries += static_library(part + '_' + tier[0], 'cpu' / part + '.c',
       include_directories: includes,
-      c_args: ['-DTIER=' + tier[0], '-DLANES=@0@'.format(tier[1]), '-ffp-contract=' + contraction,
-               '-fno-trapping-math'] + tier[2])
+      c_args: ['-DTIER=' + tier[0], '-DLANES=@0@'.format(tier[1]), '-fno-trapping-math']
+              + tier[2] + flags)
   endforeach
 endforeach
 configure_file(output: 'tiers.h', configuration: {'CPU_TIERS(X)': ' '.join(tier_rows)})

@@ -4,11 +4,11 @@
 #include "swarm.h"
 
 enum {
-  PARCEL_POSITION = FIRST_METHOD_ROW,       // metres
-  PARCEL_COVARIANCE = PARCEL_POSITION + 3,  // a Triangle, in square metres
-  PARCEL_SPLIT = PARCEL_COVARIANCE + 6,     // how far each twin moves from its parent's centre
-  PARCEL_FUEL = PARCEL_SPLIT + 3,           // peak density times the product of its three sigmas
-  PARCEL_AGE,                               // seconds; negative until it is born
+  PARCEL_POSITION = FIRST_METHOD_ROW,      // metres
+  PARCEL_COVARIANCE = PARCEL_POSITION + 3, // a Triangle, in square metres
+  PARCEL_SPLIT = PARCEL_COVARIANCE + 6,    // how far each twin moves from its parent's centre
+  PARCEL_FUEL = PARCEL_SPLIT + 3,          // peak density times the product of its three sigmas
+  PARCEL_AGE,                              // seconds; negative until it is born
   PARCEL_ROWS
 };
 
@@ -17,7 +17,7 @@ typedef struct {
   AirField air;
   SwirlWave swirl[SWIRL_WAVES];
   float elapsed_s; // how far this job moves the parcels
-  float life_s, fade_in_s, swirl_in_s, burn_per_s;
+  float life_s, fade_in_s, kindle_s, swirl_in_s, burn_per_s;
   float jet_m_per_s, jet_fade_s; // fuel leaves the bed faster than the air there moves
   float diffusion_m2_per_s;
   float longest_sigma_m;
@@ -125,6 +125,10 @@ KERNEL void parcel_publish(const ParcelJob *job, int first) {
   const Real fade = smoothstep(parcel.age * (1 / job->fade_in_s)) * smoothstep(4.0f - 4.0f * spent);
   // A biweight sphere of radius 3 sigma has the Gaussian's variance, and its mass at 0.61 the peak.
   const Real density = 0.61f * fade * parcel.fuel / lower_determinant(sigmas);
+  // Soot takes a moment to form and glow, so the flame fades in above its bed.
+  const Real kindled = clamp(parcel.age * (1 / job->kindle_s), 0, 1);
+  const Real kelvin =
+      blend(real(job->cool_k), real(job->hot_k), kindled * (2.0f - kindled) * (1.0f - spent));
   const Triangle shape = triangle_scale(sigmas, real(3));
   const Particles *frame = &job->frame;
   const Vector origin = vector(real((float)frame->origin_m[0]), real((float)frame->origin_m[1]),
@@ -133,7 +137,7 @@ KERNEL void parcel_publish(const ParcelJob *job, int first) {
   publish_vector(frame, CHANNEL_SHAPE_XX, first, vector(shape.xx, shape.yx, shape.yy), 7);
   publish_vector(frame, CHANNEL_SHAPE_ZX, first, vector(shape.zx, shape.zy, shape.zz), 7);
   publish(frame, CHANNEL_DENSITY, first, density, 7);
-  publish(frame, CHANNEL_TEMPERATURE, first, blend(real(job->hot_k), real(job->cool_k), spent), 10);
+  publish(frame, CHANNEL_TEMPERATURE, first, kelvin, 10);
   publish_vector(frame, CHANNEL_VX, first, parcel.velocity, 5);
 }
 
@@ -154,7 +158,8 @@ typedef struct {
 KERNEL void parcel_birth(const ParcelBirth *job, int first) {
   const Whole index = first + lane_index();
   const Bits key = random_key(bits_of(job->key), (Bits)index);
-  // `sites_across` is 2 more than a multiple of PARCEL_TURNS, so a turn's sites form a hexagonal net.
+  // `sites_across` is 2 more than a multiple of PARCEL_TURNS, so a turn's sites form a hexagonal
+  // net.
   const float across = (float)job->sites_across;
   const Real site = to_real(index * PARCEL_TURNS + job->turn);
   const Real row = round_down((site + 0.5f) / across), column = site - row * across;
@@ -170,17 +175,19 @@ KERNEL void parcel_birth(const ParcelBirth *job, int first) {
                                                   (y - 0.6f * x) * (1.9f * patches),
                                                   real(1.7f * job->patch_time + 0.5f)));
   // Patches grow scarce toward the rim, which leaves it ragged.
-  const Real patch = smoothstep(1.6f * (noise + 0.35f - 0.6f * outward * outward));
-  const Real share = blend(real(1), patch, real(job->patchiness)) * smoothstep(6.0f * (1.0f - outward));
+  const Real patch = smoothstep(2.0f * (noise + 0.03f - 0.3f * outward * outward));
+  const Real share =
+      blend(real(1), patch, real(job->patchiness)) * smoothstep(6.0f * (1.0f - outward));
 
   const Real variance = real(job->sigma_m * job->sigma_m), zero = real(0);
-  const Triangle round = {variance, zero, variance, zero, zero, variance};
+  const Triangle upright = {variance, zero, variance,
+                            zero,     zero, 3.0f * variance}; // it meets the next one
   Parcel parcel;
-  parcel.position = add(vector_of(job->centre_m),
-                        vector(x * job->radius_m, y * job->radius_m, job->sigma_m * (4.0f - 2.0f * outward)));
-  parcel.covariance = round;
-  parcel.fuel = share * (job->density * job->sigma_m * job->sigma_m * job->sigma_m);
-  parcel.age = -job->step_s * random_unit(key, 2);
+  parcel.position = add(vector_of(job->centre_m), vector(x * job->radius_m, y * job->radius_m,
+                                                         job->sigma_m * (4.0f - 2.0f * outward)));
+  parcel.covariance = upright;
+  parcel.fuel = share * (1.732f * job->density * job->sigma_m * job->sigma_m * job->sigma_m);
+  parcel.age = -job->step_s * (0.5f + 0.2f * random_signed(key, 2));
   parcel_store(&job->rows, first, &parcel, vector(zero, zero, zero));
   store_whole(job->copies + first, choose_whole(share > 0.02f, whole(1), whole(0)));
 }

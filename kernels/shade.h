@@ -12,8 +12,8 @@ typedef struct {
 } RampSegment;
 
 typedef struct {
-  int model; // ShadeModel
-  bool smooth; // the smoothstep falloff, else the biweight
+  int model;          // ShadeModel
+  int falloff_degree; // see slab.h
   float extinction_per_m;
   int segment_count;
   float ramp_start[3];
@@ -72,7 +72,8 @@ KERNEL Vector blackbody_glow(const Shader *shader, Real per_kelvin) {
 // from -1 to 1 across the sheet. It follows the density's square root, which is near to straight at
 // the rim of a sphere and so can be interpolated between bins.
 KERNEL Real sheet_place(const Shader *shader, Real density) {
-  return (square_root(maximum_of(density, 0) * shader->per_sheet_density) - 1.0f) * (1 / shader->sheet_width);
+  return (square_root(maximum_of(density, 0) * shader->per_sheet_density) - 1.0f) *
+         (1 / shader->sheet_width);
 }
 
 // A bump across the sheet, and a lesser glow in the fuel behind it.
@@ -89,15 +90,17 @@ KERNEL Real sheet_antiderivative(const Shader *shader, Real x) {
 
 // The `flame` model, from the middle of the bin before to the middle of this one. Averaging the
 // profile through its antiderivative finds a sheet much thinner than a step, without bands.
-KERNEL Glow shade_flame(const Shader *shader, const Real *bin, Real x_before, Real x, Real length_m) {
+KERNEL Glow shade_flame(const Shader *shader, const Real *bin, Real x_before, Real x,
+                        Real length_m) {
   const Real change = x - x_before;
-  const Real mean = choose(
-      absolute(change) > 0.01f,
-      (sheet_antiderivative(shader, x) - sheet_antiderivative(shader, x_before)) / change,
-      sheet_profile(shader, 0.5f * (x + x_before)));
+  const Real mean =
+      choose(absolute(change) > 0.01f,
+             (sheet_antiderivative(shader, x) - sheet_antiderivative(shader, x_before)) / change,
+             sheet_profile(shader, 0.5f * (x + x_before)));
   const Real sheet_m = maximum_of(mean, 0) * length_m;
   const Real per_kelvin = (bin[-2] + bin[0]) / maximum_of(bin[-1] + bin[1], 1e-25f);
-  const Glow glow = {scale(blackbody_glow(shader, per_kelvin), sheet_m), sheet_m * shader->extinction_per_m};
+  const Glow glow = {scale(blackbody_glow(shader, per_kelvin), sheet_m),
+                     sheet_m * shader->extinction_per_m};
   return glow;
 }
 

@@ -5,7 +5,7 @@
 #include "parcel.h"
 
 #define SIMULATION_KERNELS(X)                                                                      \
-  X(lattice_step, LatticeStep, LANES, 8192)                                                        \
+  X(lattice_step, LatticeStep, LATTICE_WIDTH, 8192)                                                \
   X(air_lift, AirLift, LANES, 32768)                                                               \
   X(swarm_trace_sources, SwarmRenewal, 1, 32768)                                                   \
   X(swarm_copy_sources, SwarmRenewal, LANES, 8192)                                                 \

@@ -30,20 +30,47 @@ KERNEL Real frame_row(const Sphere *sphere, int row, Real x, Real y) {
   return sphere->frame[row][0] * x + (sphere->frame[row][1] * y + sphere->frame[row][2]);
 }
 
-// Along a chord, with u from -1 to 1 and p = 1 - miss^2 its squared half-length, the biweight is
-// p^2 (1 - u^2)^2 and integrates to the polynomials below. The smoothstep needs a logarithm, so it
-// takes fitted corrections: its total is right to 0.03% and its spread along the chord to 0.15% rms.
-KERNEL Real chord_mean(Real p, bool smooth) {
-  if (!smooth) return real(8 / 15.0f);
-  return 0.40029298f + p * (0.04943353f + p * (0.06438867f + p * (-0.08451676f + p * 0.06956738f)));
+// A falloff is a polynomial in 1 - s^2. The biweight is exactly one of degree 2; the smoothstep is
+// fitted to 0.13% rms by degree 5, and to 0.006% by degree 10.
+enum { BIWEIGHT_DEGREE = 2, SMOOTHSTEP_DEGREE = 5, FINE_SMOOTHSTEP_DEGREE = 10 };
+
+// Term n's coefficient, times the mean of (1 - u^2)^n from u = -1 to 1.
+KERNEL float falloff_term(int degree, int n) {
+  const float fit[] = {0.39873882f, 0.076334706f, -0.043388104f, 0.067342151f};
+  const float fine_fit[] = {0.40006772f, 0.05222906f, 0.10735876f, -0.66490783f, 2.6540529f,
+                            -5.8139149f, 7.2038385f,  -4.7049148f, 1.2661552f};
+  return degree == BIWEIGHT_DEGREE     ? 8 / 15.0f
+         : degree == SMOOTHSTEP_DEGREE ? fit[(n - 2) % 4]
+                                       : fine_fit[n - 2];
 }
 
-// Rises from -1 to 1 along the chord.
-KERNEL Real chord_share(Real u, Real p, bool smooth) {
+// Along a chord, with u from -1 to 1 and p its squared half-length, 1 - s^2 = p v with v = 1 - u^2.
+// The falloff's integral from the middle to u is then p^2 u times a polynomial in v, given here.
+KERNEL void chord_polynomial(Real p, int degree, Real terms[FINE_SMOOTHSTEP_DEGREE + 1]) {
+  const float binomial[] = {1,           0.5f,        0.375f,      0.3125f,
+                            0.2734375f,  0.24609375f, 0.22558594f, 0.20947266f,
+                            0.19638062f, 0.18547058f, 0.17619705f};
+  Real rising = real(1), tail = real(-0.0f);
+  UNROLL
+  for (int n = 2; n <= degree; n++, rising *= p) terms[n] = rising;
+  UNROLL
+  for (int n = degree; n >= 0; n--) {
+    if (n >= 2) tail += terms[n] * falloff_term(degree, n);
+    terms[n] = tail * binomial[n];
+  }
+}
+
+// From the chord's start to u, over p^2.
+KERNEL Real chord_integral(Real u, Real p, const Real *terms, int degree) {
   u = clamp(u, -1, 1);
   const Real v = 1.0f - u * u;
-  const Real tail = smooth ? 0.375f + v * (0.04031165f * p + v * (0.05626393f * p * p)) : real(0.375f);
-  return u + u * v * (0.5f + v * tail);
+  Real sum = terms[degree];
+  UNROLL
+  for (int n = degree - 1; n >= 0; n--) sum = sum * v + terms[n];
+  const Real integral = terms[0] + u * sum;
+  if (degree != FINE_SMOOTHSTEP_DEGREE) return integral;
+  // That sum cancels at the rim, which is all that shows of a very dense sphere. A series does not.
+  return choose(u < -0.95f, v * v * v * (0.125f + v * (0.0485f + 0.0162f * p)), integral);
 }
 
 KERNEL void add_to_bin(Real *bin, Real amount, const Real *weights, int channels) {
@@ -51,35 +78,45 @@ KERNEL void add_to_bin(Real *bin, Real amount, const Real *weights, int channels
   for (int channel = 0; channel < channels; channel++) bin[channel] += amount * weights[channel];
 }
 
-// The two end bins take everything beyond them, so a window that is a little short loses nothing.
-KERNEL void deposit_chords(const Sphere *sphere, const Slab *slab, Real x, Real y, Real *rows,
-                           int first_bin, int boundaries, bool smooth, int channels) {
+// Where a packet's rays cross a sphere.
+typedef struct {
+  Real p, half_squared_m2, middle_m;
+} Chords;
+
+KERNEL Chords find_chords(const Sphere *sphere, Real x, Real y) {
   const Real vx = frame_row(sphere, 0, x, y), vy = frame_row(sphere, 1, x, y),
              vz = frame_row(sphere, 2, x, y);
   const Real across = vx * vx + vy * vy, inverse = 1.0f / (across + vz * vz);
   const Real p = maximum_of(1.0f - across * (sphere->distance * sphere->distance) * inverse, 0);
-  const Real half_squared = p * inverse + 1e-30f, per_half = rough_inverse_root(half_squared);
-  const Real middle_m = vz * sphere->distance * inverse;
-  Real weights[4];
-  weights[0] = half_squared * per_half * (p * p) * (chord_mean(p, smooth) * sphere->density);
+  const Chords chords = {p, p * inverse + 1e-30f, vz * sphere->distance * inverse};
+  return chords;
+}
+
+// The two end bins take everything beyond them, so a window that is a little short loses nothing.
+KERNEL void deposit_chords(const Sphere *sphere, const Slab *slab, const Chords *chords, Real *rows,
+                           int first_bin, int boundaries, int degree, int channels) {
+  const Real p = chords->p, per_half = rough_inverse_root(chords->half_squared_m2);
+  Real weights[4], terms[FINE_SMOOTHSTEP_DEGREE + 1];
+  chord_polynomial(p, degree, terms);
+  weights[0] = chords->half_squared_m2 * per_half * (p * p * sphere->density);
   UNROLL
   for (int channel = 1; channel < channels; channel++)
     weights[channel] = weights[0] * sphere->carried[channel - 1];
 
   const float boundary_m = slab->start_m + (float)(first_bin + 1 - FIRST_BIN) * slab->step_m;
   const Real u_step = slab->step_m * per_half;
-  Real u = (boundary_m - middle_m) * per_half, before = real(-1);
+  Real u = (boundary_m - chords->middle_m) * per_half, before = real(0);
   Real *bin = rows + first_bin * channels;
   for (int boundary = 0; boundary < boundaries; boundary++, bin += channels, u += u_step) {
-    const Real share = chord_share(u, p, smooth);
-    add_to_bin(bin, share - before, weights, channels);
-    before = share;
+    const Real integral = chord_integral(u, p, terms, degree);
+    add_to_bin(bin, integral - before, weights, channels);
+    before = integral;
   }
-  add_to_bin(bin, 1.0f - before, weights, channels);
+  add_to_bin(bin, 2.0f * terms[0] - before, weights, channels);
 }
 
 KERNEL void deposit_sphere(const Sphere *stored, float near_m, float far_m, const Slab *slab,
-                           Packets *packets, bool smooth, int channels) {
+                           Packets *packets, int degree, int channels) {
   const Sphere sphere = *stored;
   const int lowest = bin_at(slab, near_m), highest = bin_at(slab, far_m);
   const float window = 2 * sphere.half_window_m * slab->steps_per_m + 0.75f;
@@ -88,7 +125,8 @@ KERNEL void deposit_sphere(const Sphere *stored, float near_m, float far_m, cons
   // First find the packets that it may cover, a vector of packets at a time.
   float slack[3];
   for (int row = 0; row < 3; row++)
-    slack[row] = fabsf(sphere.frame[row][0]) * packets->half_x + fabsf(sphere.frame[row][1]) * packets->half_y;
+    slack[row] = fabsf(sphere.frame[row][0]) * packets->half_x +
+                 fabsf(sphere.frame[row][1]) * packets->half_y;
   const float lead = FIRST_BIN + 0.5f - 0.5f * (float)boundaries;
   int32_t first_bins[MY_PACKETS];
   uint64_t covered = 0;
@@ -100,9 +138,11 @@ KERNEL void deposit_sphere(const Sphere *stored, float near_m, float far_m, cons
     const Mask hit = (vx * vx + vy * vy) * (sphere.distance * sphere.distance - 1) <= reach * reach;
     covered |= (uint64_t)mask_bits(hit) << mine;
     const Real middle = (sphere.distance / vz - slab->start_m) * slab->steps_per_m;
-    const Whole first = to_whole(clamp(middle + lead, (float)lowest, (float)(highest - boundaries)));
+    const Whole first =
+        to_whole(clamp(middle + lead, (float)lowest, (float)(highest - boundaries)));
     store_whole(first_bins + mine, first);
-    const Whole low = load_whole(packets->first_bin + mine), high = load_whole(packets->last_bin + mine);
+    const Whole low = load_whole(packets->first_bin + mine),
+                high = load_whole(packets->last_bin + mine);
     store_whole(packets->first_bin + mine, choose_whole(hit & (first < low), first, low));
     store_whole(packets->last_bin + mine,
                 choose_whole(hit & (first + boundaries > high), first + boundaries, high));
@@ -110,7 +150,11 @@ KERNEL void deposit_sphere(const Sphere *stored, float near_m, float far_m, cons
   const Slab local = *slab; // so that stores to the bins cannot be taken to change it
   Real *rows = packets->rows;
   const size_t rows_per_packet = (size_t)packets->rows_per_packet;
-  FOR_EACH_BIT(mine, covered)
-    deposit_chords(&sphere, &local, packets->x[mine], packets->y[mine], rows + mine * rows_per_packet,
-                   first_bins[mine], boundaries, smooth, channels);
+  // Two short loops overlap their turns in the processor better than one long one.
+  Chords chords[MY_PACKETS];
+  FOR_EACH_BIT (mine, covered)
+    chords[mine] = find_chords(&sphere, packets->x[mine], packets->y[mine]);
+  FOR_EACH_BIT (mine, covered)
+    deposit_chords(&sphere, &local, &chords[mine], rows + mine * rows_per_packet, first_bins[mine],
+                   boundaries, degree, channels);
 }

@@ -74,7 +74,8 @@ KERNEL void sphere_edges(Real x, Real z, Real xx, Real zx, Real zz, float focal_
   const float middle = 0.5f * (float)pixels, edge = middle / focal_px;
   for (int side = -1; side <= 1; side += 2) {
     const Real outside = (float)side * x - edge * z;
-    *visible &= (outside < 0.0f) | (outside * outside < xx + edge * (edge * zz - (float)(2 * side) * zx));
+    *visible &=
+        (outside < 0.0f) | (outside * outside < xx + edge * (edge * zz - (float)(2 * side) * zx));
   }
   const Real lead = z * z - zz;
   const Real root = square_root(maximum_of(lead * xx + x * (x * zz - 2.0f * z * zx) + zx * zx, 0));
@@ -86,6 +87,19 @@ KERNEL void sphere_edges(Real x, Real z, Real xx, Real zx, Real zz, float focal_
 // The smallest power of two that is at least x, and at least 1.
 KERNEL Real doubling_above(Real x) {
   return from_bits((to_bits(maximum_of(x, 1)) + 0x007fffffu) & 0x7f800000u);
+}
+
+// A sphere that colours a ray by itself needs shorter steps than one of a faint crowd, and so does
+// one far off the axis, where a step in depth is a longer one along the ray.
+KERNEL Real sphere_step(const SphereProjection *job, Vector centre, Real thinnest_m,
+                        Real smallest_m, Real density) {
+  if (job->fixed_step_m > 0)
+    return job->fixed_step_m *
+           doubling_above(smallest_m * (job->step_per_radius / job->fixed_step_m));
+  const Real depth = job->depth_per_density * density * thinnest_m;
+  const Real upright = maximum_of(centre.z / maximum_of(length(centre), 1e-9f), 0.5f);
+  return job->step_per_radius * thinnest_m * upright *
+         (0.4f + 1.0f / (1.0f + 400.0f * depth * depth));
 }
 
 KERNEL void sphere_project(const SphereProjection *job, int first) {
@@ -139,18 +153,19 @@ KERNEL void sphere_project(const SphereProjection *job, int first) {
   bounds.near_m = centre_m.z - reach_m;
   bounds.far_m = centre_m.z + reach_m;
   visible &= bounds.far_m > 0.0f;
-  bounds.step_m = job->fixed_step_m > 0
-                      ? job->fixed_step_m * doubling_above(smallest_m * (job->step_per_radius / job->fixed_step_m))
-                      : job->step_per_radius * square_root(thinnest) * unit_m;
-  file_particles(&job->filing, view, first, bounds, log_two(maximum_of(centre_m.z, 1e-12f)), visible);
+  bounds.step_m = sphere_step(job, centre, square_root(thinnest) * unit_m, smallest_m, density);
+  file_particles(&job->filing, view, first, bounds, log_two(maximum_of(centre_m.z, 1e-12f)),
+                 visible);
 
   // A slanted, flat sphere spans far fewer steps within a packet than it does as a whole.
   const Real tilt = (absolute(axes[2].x) * (0.5f * (PACKET_WIDTH - 1)) +
-                     absolute(axes[2].y) * (0.5f * (PACKET_HEIGHT - 1))) / view->focal_px;
-  const Real half_window_m = choose(
-      centre.z * centre.z > 900.0f * trace(spread),
-      centre_m.z / maximum_of(distance, 1e-9f) * (1.0f + centre_m.z * tilt), real(FAR_AWAY));
-  const Vector carried = channel_load_vector(particles, job->carries_colour ? CHANNEL_RED : CHANNEL_TEMPERATURE, first);
+                     absolute(axes[2].y) * (0.5f * (PACKET_HEIGHT - 1))) /
+                    view->focal_px;
+  const Real half_window_m =
+      choose(centre.z * centre.z > 900.0f * trace(spread),
+             centre_m.z / maximum_of(distance, 1e-9f) * (1.0f + centre_m.z * tilt), real(FAR_AWAY));
+  const Vector carried = channel_load_vector(
+      particles, job->carries_colour ? CHANNEL_RED : CHANNEL_TEMPERATURE, first);
   for (int lane = 0; lane < LANES; lane++) {
     Sphere *sphere = &job->spheres[first + lane];
     UNROLL

@@ -4,7 +4,9 @@
 #include "lanes.h"
 
 enum {
-  PACKET_WIDTH = LANES >= 8 ? 4 : LANES == 4 ? 2 : 1,
+  PACKET_WIDTH = LANES >= 8   ? 4
+                 : LANES == 4 ? 2
+                              : 1,
   PACKET_HEIGHT = LANES / PACKET_WIDTH,
   TILE_WIDTH = LANES > 1 ? 16 : 8,
   TILE_HEIGHT = LANES > 1 ? 16 : 4,

@@ -74,8 +74,8 @@ KERNEL void tree_climb(const TreeBuild *job, int leaf_index) {
   const Leaf *leaf = &job->leaves[leaf_index];
   Node node = {extent_empty(), leaf_index, 1, {0, 0}};
   for (int slot = 0; slot < LEAF_SIZE; slot++) {
-    const Extent one = {leaf->columns[slot], leaf->rows[slot], leaf->near_m[slot], leaf->far_m[slot],
-                        leaf->step_m[slot]};
+    const Extent one = {leaf->columns[slot], leaf->rows[slot], leaf->near_m[slot],
+                        leaf->far_m[slot], leaf->step_m[slot]};
     node.extent = extent_union(node.extent, one);
   }
   for (int index = 2 * leaf_index; node.leaf_count < job->leaf_count;) {
@@ -86,7 +86,8 @@ KERNEL void tree_climb(const TreeBuild *job, int leaf_index) {
     const int sibling = atomic_swap(&job->arrivals[split], index + 1) - 1;
     if (sibling < 0) return; // the sibling will carry on from here
     const Node other = job->nodes[sibling];
-    node.extent = is_left ? extent_union(node.extent, other.extent) : extent_union(other.extent, node.extent);
+    node.extent =
+        is_left ? extent_union(node.extent, other.extent) : extent_union(other.extent, node.extent);
     node.first_leaf = is_left ? node.first_leaf : other.first_leaf;
     node.leaf_count += other.leaf_count;
     node.children[0] = is_left ? index : sibling;

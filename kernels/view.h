@@ -24,7 +24,8 @@ KERNEL Real channel_load(const Particles *particles, int channel, int first) {
 }
 
 KERNEL Vector channel_load_vector(const Particles *particles, int channel, int first) {
-  return vector(channel_load(particles, channel, first), channel_load(particles, channel + 1, first),
+  return vector(channel_load(particles, channel, first),
+                channel_load(particles, channel + 1, first),
                 channel_load(particles, channel + 2, first));
 }
 
@@ -42,7 +43,7 @@ typedef struct {
   Extent *extents;
   uint32_t *keys;
   int32_t *order;
-  float cells_per_px;                    // the keys divide each axis into 1024 cells
+  float cells_per_px;                   // the keys divide each axis into 1024 cells
   float first_octave, cells_per_octave; // depth is divided evenly in its logarithm
 } Filing;
 

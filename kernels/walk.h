@@ -27,7 +27,8 @@ typedef struct {
   Run runs[MAX_RUNS];
 } Tile;
 
-#define SPAN_MEETS(span, first, length) ((((span) & 0xffff) < (first) + (length)) & ((span) >> 16 >= (first)))
+#define SPAN_MEETS(span, first, length)                                                            \
+  ((((span)&0xffff) < (first) + (length)) & ((span) >> 16 >= (first)))
 
 // Stops at nodes of at most `grain` leaves. Returns false if they are too many.
 KERNEL bool walk_tree(Tile *tile, const MarchLayer *layers, int layer, int grain) {
@@ -57,7 +58,8 @@ KERNEL void walk_trees(Tile *tile, const MarchLayer *layers, int layer_count) {
   for (int grain = 1; !fits; grain *= 4) {
     tile->run_count = 0;
     fits = true;
-    for (int layer = 0; fits && layer < layer_count; layer++) fits = walk_tree(tile, layers, layer, grain);
+    for (int layer = 0; fits && layer < layer_count; layer++)
+      fits = walk_tree(tile, layers, layer, grain);
   }
 }
 
@@ -77,8 +79,10 @@ KERNEL float least_reach(const Tile *tile, float depth_m, float steps) {
     if (run->far_m <= depth_m || team_vote(least <= run->near_m - depth_m)) continue;
     for (const Leaf *leaf = run->leaves; leaf < run->leaves + run->leaf_count; leaf++)
       for (int slot = team_member() * LANES; slot < LEAF_SIZE; slot += TEAM_LANES) {
-        const Real reach = maximum(load(leaf->near_m + slot) - depth_m, load(leaf->step_m + slot) * steps);
-        least = minimum(least, choose(leaf_ahead(tile, leaf, slot, depth_m), reach, real(FAR_AWAY)));
+        const Real reach =
+            maximum(load(leaf->near_m + slot) - depth_m, load(leaf->step_m + slot) * steps);
+        least =
+            minimum(least, choose(leaf_ahead(tile, leaf, slot, depth_m), reach, real(FAR_AWAY)));
       }
   }
   return team_minimum(least);
@@ -89,7 +93,8 @@ KERNEL uint32_t leaf_hits(const Tile *tile, const Leaf *leaf, float from_m, floa
   uint32_t hits = 0;
   for (int group = 0; group < LEAF_SIZE; group += TEAM_LANES) {
     const int slot = group + team_member() * LANES;
-    hits |= team_vote(leaf_ahead(tile, leaf, slot, from_m) & (load(leaf->near_m + slot) < to_m)) << group;
+    hits |= team_vote(leaf_ahead(tile, leaf, slot, from_m) & (load(leaf->near_m + slot) < to_m))
+            << group;
   }
   return hits;
 }

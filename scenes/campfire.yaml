@@ -4,7 +4,7 @@ size: [1920, 1080]
 fps: 24
 frames: 120
 seed: 1                       # another number gives another fire
-camera: {eye: [0, -3, 0.75], look_at: [0, 0, 0.68], fov: 30}
+camera: {eye: [0, -3.2, 0.6], look_at: [0, 0, 0.73], fov: 30}
 layers:
   flame:
     method: flame-flow

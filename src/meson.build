@@ -8,6 +8,7 @@ simulation_sources = files(
 core_library = static_library('core', device_sources, simulation_sources,
   'base/error.c', 'base/file.c', 'base/memory.c', 'base/pool.c', 'base/sequence.c', 'base/text.c',
   'render/blackbody.c', 'render/camera.c', 'render/kd_tree.c', 'render/renderer.c', 'render/shader.c',
+  'scene/parameters.c',
   include_directories: includes, dependencies: system)
 core = declare_dependency(link_with: [core_library] + tier_libraries, include_directories: includes,
                           dependencies: system)
@@ -29,7 +30,7 @@ foreach name : ['libavcodec', 'libavformat', 'libavutil', 'libswscale']
 endforeach
 
 pipeline_library = static_library('pipeline', builtin_scenes, fingerprint, video_source,
-  'scene/binding.c', 'scene/document.c', 'scene/parameters.c', 'scene/scene.c', 'scene/values.c',
+  'scene/binding.c', 'scene/document.c', 'scene/scene.c', 'scene/values.c',
   'formats/format.c', 'formats/frame_cache.c', 'formats/ply.c', 'formats/ply_header.c',
   'formats/png.c', 'formats/tiff.c',
   'pipeline/cache.c', 'pipeline/fitting.c', 'pipeline/imports.c', 'pipeline/outputs.c',

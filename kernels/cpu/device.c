@@ -13,7 +13,9 @@ typedef struct {
   CpuKernels kernels;
 } CpuDevice;
 
-static void *allocate(Device *device, size_t bytes) { return memory_aligned(bytes, &device->error); }
+static void *allocate(Device *device, size_t bytes) {
+  return memory_aligned(bytes, &device->error);
+}
 
 static void release(Device *device, void *data) {
   (void)device;
@@ -47,7 +49,9 @@ static void scan(Device *device, int32_t *values, int count) {
   }
 }
 
-static void sort(Device *device, Sort *job) { cpu_sort(((CpuDevice *)device)->pool, job, &device->error); }
+static void sort(Device *device, Sort *job) {
+  cpu_sort(((CpuDevice *)device)->pool, job, &device->error);
+}
 
 static void wait(Device *device) { (void)device; }
 
@@ -60,13 +64,15 @@ static void destroy(Device *device) { free(device); }
 CPU_TIERS(DECLARE)
 
 Device *cpu_device_create(Pool *pool, const char *lanes, Error *error) {
-#define TIER_ROW(tier, usable) {#tier, usable, add_simulation_kernels_##tier, add_rendering_kernels_##tier},
+#define TIER_ROW(tier, usable)                                                                     \
+  {#tier, usable, add_simulation_kernels_##tier, add_rendering_kernels_##tier},
   const struct {
     const char *name;
     bool usable;
     void (*add_simulation)(CpuKernels *), (*add_rendering)(CpuKernels *);
   } tiers[] = {CPU_TIERS(TIER_ROW)};
-  static const DeviceOperations operations = {allocate, release, clear, copy, run, scan, sort, wait, destroy};
+  static const DeviceOperations operations = {allocate, release, clear, copy,   run,
+                                              scan,     sort,    wait,  destroy};
 
   for (int index = 0; index < COUNT_OF(tiers); index++) {
     if (!tiers[index].usable || (lanes && strcmp(lanes, tiers[index].name) != 0)) continue;
@@ -83,6 +89,7 @@ Device *cpu_device_create(Pool *pool, const char *lanes, Error *error) {
              tiers[index].name, pool_threads(pool), pool_threads(pool) == 1 ? "" : "s");
     return &cpu->device;
   }
-  error_set(error, STATUS_BAD_INPUT, "this processor cannot run the lanes '%s'; baseline and scalar run on any", lanes);
+  error_set(error, STATUS_BAD_INPUT,
+            "this processor cannot run the lanes '%s'; baseline and scalar run on any", lanes);
   return NULL;
 }

@@ -16,7 +16,8 @@ static void count_digits(const void *context, int begin, int end) {
   const Pass pass = *(const Pass *)context;
   int32_t *counts = pass.places[begin / BLOCK_ITEMS];
   memset(counts, 0, sizeof *pass.places);
-  for (int item = begin; item < end; item++) counts[(pass.sort.keys[item] >> pass.shift) % DIGIT_VALUES]++;
+  for (int item = begin; item < end; item++)
+    counts[(pass.sort.keys[item] >> pass.shift) % DIGIT_VALUES]++;
 }
 
 static void scatter(const void *context, int begin, int end) {

@@ -1,4 +1,5 @@
-// simulation.c and rendering.c are compiled once per instruction set, or tier, with LANES and TIER set.
+// simulation.c and rendering.c are compiled once per instruction set, or tier, with LANES and TIER
+// set.
 #pragma once
 #include "base/pool.h"
 #include "catalogue.h"

@@ -8,7 +8,8 @@ static void print_range(const Parameter *parameter) {
     for (const char *letter = parameter->unit; *letter; letter++)
       printf(*letter == '|' ? ", " : "%c", *letter);
   } else if (parameter->minimum < parameter->maximum) {
-    printf("%.10g to %.10g%s%s", parameter->minimum, parameter->maximum, *parameter->unit ? " " : "", parameter->unit);
+    printf("%.10g to %.10g%s%s", parameter->minimum, parameter->maximum,
+           *parameter->unit ? " " : "", parameter->unit);
   }
 }
 
@@ -16,24 +17,32 @@ static void print_table(const Parameter *table) {
   puts("\n| Key | Default | Range | Simulated | Meaning |\n|---|---|---|---|---|");
   for (; table->key; table++) {
     printf("| `%s` | ", table->key);
-    if (table->initial) printf("`%s` | ", table->initial);
-    else fputs("required | ", stdout);
+    if (table->initial)
+      printf("`%s` | ", table->initial);
+    else
+      fputs("required | ", stdout);
     print_range(table);
     printf(" | %s | %s |\n", table->flags & SIMULATED ? "yes" : "", table->help);
   }
 }
 
 bool command_keys(Options *options, Error *error) {
-  if (options->subject) return REJECT(error, "unexpected '%s': keys takes nothing", options->subject);
-  puts("# Scene keys\n\nThis page is the output of `brazier keys`. A dot stands for nesting: `camera.fov` is\n"
-       "`camera: {fov: 30}` in a file. Changing a simulated key makes a new fire; changing any other\n"
+  if (options->subject)
+    return REJECT(error, "unexpected '%s': keys takes nothing", options->subject);
+  puts("# Scene keys\n\nThis page is the output of `brazier keys`. A dot stands for nesting: "
+       "`camera.fov` is\n"
+       "`camera: {fov: 30}` in a file. Changing a simulated key makes a new fire; changing any "
+       "other\n"
        "reuses the cache.\n\n## The scene");
   print_table(SCENE_PARAMETERS);
-  puts("\n## Every layer\n\nThese go under `layers.NAME`, beside `method` and that method's own keys.");
+  puts("\n## Every layer\n\nThese go under `layers.NAME`, beside `method` and that method's own "
+       "keys.");
   print_table(LAYER_PARAMETERS);
   for (const Method *const *method = METHODS; *method; method++) {
     printf("\n## `method: %s`\n\n%s\n", (*method)->name, (*method)->help);
-    if (strcmp((*method)->layer_defaults, "{}") != 0) printf("Its layers start from `%s`.\n", (*method)->layer_defaults);
+    for (const KeyValue *change = (*method)->layer_defaults; change->key; change++)
+      printf("%s`%s: %s`%s", change == (*method)->layer_defaults ? "Its layers default to " : "",
+             change->key, change->value, change[1].key ? ", " : ".\n");
     print_table((*method)->parameters);
   }
   return true;

@@ -18,24 +18,30 @@ static const struct {
 static void print_help(void) {
   puts("Brazier renders fire. Try: brazier render campfire -o fire.mp4\n");
   for (int index = 0; index < COUNT_OF(COMMANDS); index++)
-    printf("  brazier %-7s%-32s%s\n", COMMANDS[index].name, COMMANDS[index].usage, COMMANDS[index].help);
+    printf("  brazier %-7s%-32s%s\n", COMMANDS[index].name, COMMANDS[index].usage,
+           COMMANDS[index].help);
   puts("\nSCENE is a YAML file, a built-in scene's name, or a PLY file or sequence.\n");
   options_print_help();
 }
 
 static bool run(Options *options, Error *error) {
   if (options->help || options->version) {
-    if (options->help) print_help();
-    else puts("brazier " BRAZIER_VERSION);
+    if (options->help)
+      print_help();
+    else
+      puts("brazier " BRAZIER_VERSION);
     return true;
   }
-  if (!options->command) return REJECT(error, "no command; try `brazier render campfire -o fire.mp4`, or --help");
+  if (!options->command)
+    return REJECT(error, "no command; try `brazier render campfire -o fire.mp4`, or --help");
   Suggestion near = {.typed = options->command};
   for (int index = 0; index < COUNT_OF(COMMANDS); index++) {
-    if (strcmp(options->command, COMMANDS[index].name) == 0) return COMMANDS[index].run(options, error);
+    if (strcmp(options->command, COMMANDS[index].name) == 0)
+      return COMMANDS[index].run(options, error);
     suggestion_offer(&near, COMMANDS[index].name);
   }
-  if (*near.best) return REJECT(error, "unknown command '%s'; did you mean '%s'?", options->command, near.best);
+  if (*near.best)
+    return REJECT(error, "unknown command '%s'; did you mean '%s'?", options->command, near.best);
   return REJECT(error, "unknown command '%s'; --help lists them", options->command);
 }
 
@@ -53,7 +59,8 @@ int main(int count, char **arguments) {
 
   static Options options;
   Error error = {0};
-  if (options_parse(count, arguments, &options, &error) && run(&options, &error) && fflush(stdout) != 0)
+  if (options_parse(count, arguments, &options, &error) && run(&options, &error) &&
+      fflush(stdout) != 0)
     error_set(&error, STATUS_FAILED, "cannot print: %s", strerror(errno));
   if (error.status) fprintf(stderr, "%s\n", error.message);
   return (int)error.status;

@@ -45,7 +45,8 @@ static void print_progress(void *context, int done, int count) {
 }
 
 Reporter progress_begin(ProgressDisplay *display, bool quiet) {
-  *display = (ProgressDisplay){.quiet = quiet, .terminal = isatty(STDERR_FILENO), .start_s = wall_seconds()};
+  *display = (ProgressDisplay){
+      .quiet = quiet, .terminal = isatty(STDERR_FILENO), .start_s = wall_seconds()};
   return (Reporter){print_note, print_progress, display};
 }
 

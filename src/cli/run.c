@@ -4,26 +4,32 @@
 #include "scene/scene.h"
 
 static bool write_statistics(const char *path, const Statistics *statistics, Error *error) {
-  static const char *const stages[STAGE_COUNT] = {"read", "simulate", "tree", "march", "film", "encode"};
+  static const char *const stages[STAGE_COUNT] = {"read",  "simulate", "tree",
+                                                  "march", "film",     "encode"};
   Draft draft;
   if (!draft_open(&draft, path, error)) return false;
   fprintf(draft.stream,
           "{\"software\": \"" SOFTWARE_MARK "\", \"device\": \"%s\", \"threads\": %d,\n"
-          " \"frames_rendered\": %d, \"frames_skipped\": %d, \"frames_simulated\": %d, \"max_particles\": %lld,\n"
+          " \"frames_rendered\": %d, \"frames_skipped\": %d, \"frames_simulated\": %d, "
+          "\"max_particles\": %lld,\n"
           " \"cpu_seconds\": {",
-          statistics->device, statistics->threads, statistics->frames_rendered, statistics->frames_skipped,
-          statistics->frames_simulated, statistics->max_particles);
+          statistics->device, statistics->threads, statistics->frames_rendered,
+          statistics->frames_skipped, statistics->frames_simulated, statistics->max_particles);
   for (int stage = 0; stage < STAGE_COUNT; stage++)
-    fprintf(draft.stream, "%s\"%s\": %.4f", stage ? ", " : "", stages[stage], statistics->cpu_seconds[stage]);
+    fprintf(draft.stream, "%s\"%s\": %.4f", stage ? ", " : "", stages[stage],
+            statistics->cpu_seconds[stage]);
   fputs("}}\n", draft.stream);
   return draft_finish(&draft, error);
 }
 
 bool run_scene(Options *options, Error *error) {
   if (!options->subject)
-    return REJECT(error, "%s needs a scene: a YAML file, a PLY file, or a name from `brazier scenes`", options->command);
+    return REJECT(error,
+                  "%s needs a scene: a YAML file, a PLY file, or a name from `brazier scenes`",
+                  options->command);
   const char *statistics_path = options->statistics_path;
-  if (statistics_path && !options->request.force && !check_replaceable(statistics_path, error)) return false;
+  if (statistics_path && !options->request.force && !check_replaceable(statistics_path, error))
+    return false;
   Scene *scene = scene_load(options->subject, options->overrides, options->override_count, error);
   if (!scene) return false;
   ProgressDisplay display;

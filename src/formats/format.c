@@ -17,10 +17,12 @@ const Format *format_for(const char *path, Error *error) {
       text_append(known, sizeof known, " %s", format->extensions[form]);
       if (strcasecmp(path_extension(path), format->extensions[form]) != 0) continue;
       if (format->write || format->open_video) return format;
-      error_set(error, STATUS_BAD_INPUT, "%s: this build of Brazier was made without %s", path, format->name);
+      error_set(error, STATUS_BAD_INPUT, "%s: this build of Brazier was made without %s", path,
+                format->name);
     }
   }
-  error_set(error, STATUS_BAD_INPUT, "%s: the extension picks the format, and is one of%s", path, known);
+  error_set(error, STATUS_BAD_INPUT, "%s: the extension picks the format, and is one of%s", path,
+            known);
   return NULL;
 }
 
@@ -34,7 +36,8 @@ bool check_replaceable(const char *path, Error *error) {
   const bool ours = memmem(file.bytes + file.size - tail, tail, SOFTWARE_MARK, length) ||
                     memmem(file.bytes, file.size, SOFTWARE_MARK, length);
   file_unmap(&file);
-  return ours || REJECT(error, "%s exists and Brazier did not write it; --force overwrites it", path);
+  return ours ||
+         REJECT(error, "%s exists and Brazier did not write it; --force overwrites it", path);
 }
 
 size_t pack_row(const Image *image, int row, unsigned char *to) {
@@ -47,6 +50,7 @@ size_t pack_row(const Image *image, int row, unsigned char *to) {
   if (sample == 1) // the usual case, with a size that the compiler knows
     for (size_t pixel = 0; pixel < width; pixel++) memcpy(to + 3 * pixel, from + 4 * pixel, 3);
   else
-    for (size_t pixel = 0; pixel < width; pixel++) memcpy(to + 3 * sample * pixel, from + 4 * sample * pixel, 3 * sample);
+    for (size_t pixel = 0; pixel < width; pixel++)
+      memcpy(to + 3 * sample * pixel, from + 4 * sample * pixel, 3 * sample);
   return 3 * sample * width;
 }

@@ -28,5 +28,6 @@ const Format *format_for(const char *path, Error *error);
 // Refuses a path that holds someone else's data.
 bool check_replaceable(const char *path, Error *error);
 
-// Copies one row, with three samples a pixel if the image has no alpha. Returns its length in bytes.
+// Copies one row, with three samples a pixel if the image has no alpha. Returns its length in
+// bytes.
 size_t pack_row(const Image *image, int row, unsigned char *to);

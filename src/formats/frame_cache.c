@@ -8,7 +8,8 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files are written as they lie in memory");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "files are written as they lie in memory");
 
 enum { CACHE_VERSION = 1, CHANNEL_ROOM = 32 };
 
@@ -26,11 +27,14 @@ typedef struct {
   uint32_t zero;
 } LayerHeader;
 
-static FileHeader file_header(CacheLabel label) { return (FileHeader){"BrazierFrame", CACHE_VERSION, label}; }
+static FileHeader file_header(CacheLabel label) {
+  return (FileHeader){"BrazierFrame", CACHE_VERSION, label};
+}
 
 // Each byte of the floats is compressed apart: the high ones are alike, and the low ones are zero.
 static bool write_layer(FILE *stream, const Particles *layer, Error *error) {
-  LayerHeader header = {.count = layer->count, .present = layer->present, .detail_m = layer->detail_m};
+  LayerHeader header = {
+      .count = layer->count, .present = layer->present, .detail_m = layer->detail_m};
   memcpy(header.origin_m, layer->origin_m, sizeof header.origin_m);
   memcpy(header.uniform, layer->uniform, sizeof layer->uniform);
   fwrite(&header, sizeof header, 1, stream);
@@ -59,10 +63,12 @@ bool frame_cache_write(const char *path, CacheLabel label, Particles *const *lay
   const FileHeader header = file_header(label);
   fwrite(&header, sizeof header, 1, memory);
   bool ok = true;
-  for (int index = 0; ok && index < label.layer_count; index++) ok = write_layer(memory, layers[index], error);
+  for (int index = 0; ok && index < label.layer_count; index++)
+    ok = write_layer(memory, layers[index], error);
   const bool whole = !ferror(memory);
   Draft draft;
-  ok = ((fclose(memory) == 0 && whole) || FAIL(error, "out of memory")) && ok && draft_open(&draft, path, error);
+  ok = ((fclose(memory) == 0 && whole) || FAIL(error, "out of memory")) && ok &&
+       draft_open(&draft, path, error);
   if (ok) {
     const uint64_t checksum = XXH3_64bits(bytes, size);
     fwrite(bytes, 1, size, draft.stream);
@@ -78,7 +84,8 @@ static bool read_layer(Mapping *rest, Particles *layer) {
   if (rest->size < sizeof header) return false;
   memcpy(&header, rest->bytes, sizeof header);
   *rest = (Mapping){rest->bytes + sizeof header, rest->size - sizeof header};
-  if (header.count < 0 || header.count > MAX_PARTICLES || header.present >> CHANNEL_COUNT) return false;
+  if (header.count < 0 || header.count > MAX_PARTICLES || header.present >> CHANNEL_COUNT)
+    return false;
   *layer = particles_describe(header.count, header.present);
   layer->detail_m = header.detail_m;
   memcpy(layer->origin_m, header.origin_m, sizeof header.origin_m);
@@ -105,13 +112,15 @@ CacheResult frame_cache_read(const char *path, CacheLabel label, Particles *cons
   Mapping file;
   if (!file_map(path, &file, &(Error){0})) return CACHE_ABSENT;
   const FileHeader header = file_header(label);
-  bool ok = file.size >= sizeof header + sizeof(uint64_t) && memcmp(file.bytes, &header, sizeof header) == 0;
+  bool ok = file.size >= sizeof header + sizeof(uint64_t) &&
+            memcmp(file.bytes, &header, sizeof header) == 0;
   if (ok) {
     const size_t size = file.size - sizeof(uint64_t);
     const uint64_t checksum = XXH3_64bits(file.bytes, size);
     ok = memcmp(file.bytes + size, &checksum, sizeof checksum) == 0;
     Mapping rest = {file.bytes + sizeof header, size - sizeof header};
-    for (int index = 0; ok && index < label.layer_count; index++) ok = read_layer(&rest, layers[index]);
+    for (int index = 0; ok && index < label.layer_count; index++)
+      ok = read_layer(&rest, layers[index]);
   }
   file_unmap(&file);
   for (int index = 0; !ok && index < label.layer_count; index++) {

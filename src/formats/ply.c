@@ -26,25 +26,30 @@ typedef struct {
 static bool reject_here(const Reader *reader, const char *name, const char *problem) {
   char line[16] = "";
   if (reader->header.encoding == PLY_TEXT) snprintf(line, sizeof line, ":%d", reader->line);
-  return REJECT(reader->error, "%s%s: %s %lld of %lld: %s %s", reader->path, line, reader->element->name,
-                (long long)reader->item + 1, (long long)reader->element->count, name, problem);
+  return REJECT(reader->error, "%s%s: %s %lld of %lld: %s %s", reader->path, line,
+                reader->element->name, (long long)reader->item + 1,
+                (long long)reader->element->count, name, problem);
 }
 
 static void skip_space(Reader *reader) {
   for (; reader->at < reader->end && isspace(*reader->at); reader->at++)
-    reader->line += *reader->at == '\n' || (*reader->at == '\r' && (reader->at + 1 == reader->end || reader->at[1] != '\n'));
+    reader->line +=
+        *reader->at == '\n' ||
+        (*reader->at == '\r' && (reader->at + 1 == reader->end || reader->at[1] != '\n'));
 }
 
 static bool read_text_number(Reader *reader, const char *name, double *number) {
   char word[400], *end;
   size_t length = 0;
-  while (reader->at < reader->end && !isspace(*reader->at) && length < sizeof word - 1) word[length++] = (char)*reader->at++;
+  while (reader->at < reader->end && !isspace(*reader->at) && length < sizeof word - 1)
+    word[length++] = (char)*reader->at++;
   word[length] = '\0';
   *number = strtod(word, &end);
   if (end == word + length) return true;
   char problem[160];
   snprintf(problem, sizeof problem, "is '%.40s', which is not a number%s", word,
-           strchr(word, ',') ? "; write decimals with a point, and separate values with spaces" : "");
+           strchr(word, ',') ? "; write decimals with a point, and separate values with spaces"
+                             : "");
   return reject_here(reader, name, problem);
 }
 
@@ -93,11 +98,17 @@ static double linear_colour(double value, int channel, PlyType type) {
   return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
 }
 
-static bool store_value(Reader *reader, const PlyProperty *property, int channel, double value, Particles *particles) {
-  const uint32_t never_negative = CHANNEL_BIT(CHANNEL_RADIUS) | CHANNEL_BIT(CHANNEL_DENSITY) | COLOUR_CHANNELS;
+static bool store_value(Reader *reader, const PlyProperty *property, int channel, double value,
+                        Particles *particles) {
+  const uint32_t never_negative =
+      CHANNEL_BIT(CHANNEL_RADIUS) | CHANNEL_BIT(CHANNEL_DENSITY) | COLOUR_CHANNELS;
   if (!(fabs(value) <= LARGEST_VALUE))
-    return reject_here(reader, property->name, isnan(value) ? "is NaN" : isinf(value) ? "is infinite" : "is beyond the limit of 1e12");
-  if (value < 0 && CHANNEL_BIT(channel) & never_negative) return reject_here(reader, property->name, "is negative");
+    return reject_here(reader, property->name,
+                       isnan(value)   ? "is NaN"
+                       : isinf(value) ? "is infinite"
+                                      : "is beyond the limit of 1e12");
+  if (value < 0 && CHANNEL_BIT(channel) & never_negative)
+    return reject_here(reader, property->name, "is negative");
   if (CHANNEL_BIT(channel) & COLOUR_CHANNELS) value = linear_colour(value, channel, property->type);
   if (channel <= CHANNEL_Z)
     reader->positions_m[3 * reader->item + channel] = value;
@@ -116,7 +127,9 @@ static bool read_element(Reader *reader, const PlyElement *element, Particles *p
       const PlyProperty *property = &properties[index];
       const int channel = particles ? reader->channels[index] : -1;
       double value = 0;
-      if (property->list_count_type.bytes ? !skip_list(reader, property) : !read_number(reader, property->name, property->type, &value))
+      if (property->list_count_type.bytes
+              ? !skip_list(reader, property)
+              : !read_number(reader, property->name, property->type, &value))
         return false;
       if (channel >= 0 && !store_value(reader, property, channel, value, particles)) return false;
     }
@@ -125,26 +138,47 @@ static bool read_element(Reader *reader, const PlyElement *element, Particles *p
 }
 
 // A channel's names, the preferred one first.
-static const char *const CHANNEL_NAMES[CHANNEL_COUNT][3] = {
-    {"x"}, {"y"}, {"z"}, {"radius", "pscale"}, {"shape_xx"}, {"shape_yx"}, {"shape_yy"}, {"shape_zx"}, {"shape_zy"}, {"shape_zz"},
-    {"density"}, {"temperature"}, {"vx"}, {"vy"}, {"vz"},
-    {"red", "diffuse_red", "r"}, {"green", "diffuse_green", "g"}, {"blue", "diffuse_blue", "b"}, {"alpha"}, {"age"}};
+static const char *const CHANNEL_NAMES[CHANNEL_COUNT][3] = {{"x"},
+                                                            {"y"},
+                                                            {"z"},
+                                                            {"radius", "pscale"},
+                                                            {"shape_xx"},
+                                                            {"shape_yx"},
+                                                            {"shape_yy"},
+                                                            {"shape_zx"},
+                                                            {"shape_zy"},
+                                                            {"shape_zz"},
+                                                            {"density"},
+                                                            {"temperature"},
+                                                            {"vx"},
+                                                            {"vy"},
+                                                            {"vz"},
+                                                            {"red", "diffuse_red", "r"},
+                                                            {"green", "diffuse_green", "g"},
+                                                            {"blue", "diffuse_blue", "b"},
+                                                            {"alpha"},
+                                                            {"age"}};
 
 static bool match_channels(Reader *reader, const PlyElement *vertices, uint32_t *present) {
   const PlyProperty *properties = reader->header.properties + vertices->first_property;
   memset(reader->channels, -1, sizeof reader->channels);
   for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-    for (int alias = 0; alias < 3 && CHANNEL_NAMES[channel][alias] && !(*present & CHANNEL_BIT(channel)); alias++)
+    for (int alias = 0;
+         alias < 3 && CHANNEL_NAMES[channel][alias] && !(*present & CHANNEL_BIT(channel)); alias++)
       for (int index = 0; index < vertices->property_count; index++) {
-        if (properties[index].list_count_type.bytes || strcmp(properties[index].name, CHANNEL_NAMES[channel][alias]) != 0) continue;
+        if (properties[index].list_count_type.bytes ||
+            strcmp(properties[index].name, CHANNEL_NAMES[channel][alias]) != 0)
+          continue;
         if (*present & CHANNEL_BIT(channel))
-          return REJECT(reader->error, "%s:%d: the property '%s' is repeated", reader->path, vertices->line, properties[index].name);
+          return REJECT(reader->error, "%s:%d: the property '%s' is repeated", reader->path,
+                        vertices->line, properties[index].name);
         reader->channels[index] = channel;
         *present |= CHANNEL_BIT(channel);
       }
-  const uint32_t missing = (POSITION_CHANNELS | (*present & SHAPE_CHANNELS ? SHAPE_CHANNELS : 0)) & ~*present;
-  return !missing || REJECT(reader->error, "%s:%d: the vertices have no property '%s'", reader->path, vertices->line,
-                            CHANNEL_NAMES[__builtin_ctz(missing)][0]);
+  const uint32_t missing =
+      (POSITION_CHANNELS | (*present & SHAPE_CHANNELS ? SHAPE_CHANNELS : 0)) & ~*present;
+  return !missing || REJECT(reader->error, "%s:%d: the vertices have no property '%s'",
+                            reader->path, vertices->line, CHANNEL_NAMES[__builtin_ctz(missing)][0]);
 }
 
 // Refuses a count that the file cannot hold before any memory is spent on it.
@@ -152,14 +186,18 @@ static bool check_count(const Reader *reader, const PlyElement *element, bool ve
   double least_bytes = 0;
   for (int index = 0; index < element->property_count; index++) {
     const PlyProperty *property = &reader->header.properties[element->first_property + index];
-    const PlyType first = property->list_count_type.bytes ? property->list_count_type : property->type;
+    const PlyType first =
+        property->list_count_type.bytes ? property->list_count_type : property->type;
     least_bytes += reader->header.encoding == PLY_TEXT ? 2 : first.bytes;
   }
   const double bytes = (double)(reader->end - reader->at);
   if (vertices && element->count > MAX_PARTICLES)
-    return REJECT(reader->error, "%s:%d: %lld vertices are more than the limit of %d", reader->path, element->line, (long long)element->count, MAX_PARTICLES);
+    return REJECT(reader->error, "%s:%d: %lld vertices are more than the limit of %d", reader->path,
+                  element->line, (long long)element->count, MAX_PARTICLES);
   return (double)element->count * least_bytes <= bytes + 1 ||
-         REJECT(reader->error, "%s:%d: the file is shorter than its header says: %lld of '%s' do not fit in %.0f bytes",
+         REJECT(reader->error,
+                "%s:%d: the file is shorter than its header says: %lld of '%s' do not fit in %.0f "
+                "bytes",
                 reader->path, element->line, (long long)element->count, element->name, bytes);
 }
 
@@ -173,7 +211,8 @@ static void store_positions(const double *positions_m, Particles *particles) {
     }
     particles->origin_m[axis] = fmin(fmax(0, low), high);
     for (size_t index = 0; index < (size_t)particles->count; index++)
-      particles->values[axis][index] = (float)(positions_m[3 * index + axis] - particles->origin_m[axis]);
+      particles->values[axis][index] =
+          (float)(positions_m[3 * index + axis] - particles->origin_m[axis]);
   }
 }
 
@@ -182,7 +221,9 @@ static bool read_vertices(Reader *reader, const PlyElement *element, Particles *
   if (!match_channels(reader, element, &present)) return false;
   *particles = particles_describe((int)element->count, present);
   reader->positions_m = memory_zeroed((size_t)element->count, sizeof(double[3]), reader->error);
-  if (!reader->positions_m || !particles_allocate(particles, reader->error) || !read_element(reader, element, particles)) return false;
+  if (!reader->positions_m || !particles_allocate(particles, reader->error) ||
+      !read_element(reader, element, particles))
+    return false;
   store_positions(reader->positions_m, particles);
   return true;
 }
@@ -191,15 +232,24 @@ static bool read_body(Reader *reader, Particles *particles) {
   for (int index = 0; index < reader->header.element_count; index++) {
     const PlyElement *element = &reader->header.elements[index];
     const bool vertices = strcmp(element->name, "vertex") == 0;
-    if (vertices && reader->positions_m) return REJECT(reader->error, "%s:%d: a second vertex element", reader->path, element->line);
-    if (!check_count(reader, element, vertices) || !(vertices ? read_vertices(reader, element, particles) : read_element(reader, element, NULL)))
+    if (vertices && reader->positions_m)
+      return REJECT(reader->error, "%s:%d: a second vertex element", reader->path, element->line);
+    if (!check_count(reader, element, vertices) ||
+        !(vertices ? read_vertices(reader, element, particles)
+                   : read_element(reader, element, NULL)))
       return false;
   }
-  if (!reader->positions_m) return REJECT(reader->error, "%s:%d: the header has no 'element vertex'", reader->path, reader->header.lines);
+  if (!reader->positions_m)
+    return REJECT(reader->error, "%s:%d: the header has no 'element vertex'", reader->path,
+                  reader->header.lines);
   skip_space(reader);
-  return reader->at == reader->end || (reader->end - reader->at == 1 && (*reader->at == 0 || *reader->at == 0x1a)) ||
-         REJECT(reader->error, "%s:%d: the file is longer than its header says: %td bytes are left over", reader->path,
-                reader->header.encoding == PLY_TEXT ? reader->line : reader->header.lines, reader->end - reader->at);
+  return reader->at == reader->end ||
+         (reader->end - reader->at == 1 && (*reader->at == 0 || *reader->at == 0x1a)) ||
+         REJECT(reader->error,
+                "%s:%d: the file is longer than its header says: %td bytes are left over",
+                reader->path,
+                reader->header.encoding == PLY_TEXT ? reader->line : reader->header.lines,
+                reader->end - reader->at);
 }
 
 bool ply_read(const char *path, Particles *particles, Error *error) {

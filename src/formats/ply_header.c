@@ -25,7 +25,8 @@ static Words read_words(const Mapping *file, size_t *offset) {
       continue;
     }
     line.count += length == 0;
-    if (line.count <= LINE_WORDS && length < PLY_NAME_CAPACITY - 1) line.words[line.count - 1][length] = (char)tolower(letter);
+    if (line.count <= LINE_WORDS && length < PLY_NAME_CAPACITY - 1)
+      line.words[line.count - 1][length] = (char)tolower(letter);
     length++;
   }
   return line;
@@ -35,24 +36,27 @@ static PlyType find_type(const char *name) {
   static const struct {
     const char *old_name, *name;
     PlyType type;
-  } types[] = {{"char", "int8", {1, false, true}},   {"uchar", "uint8", {1, false, false}},
-               {"short", "int16", {2, false, true}}, {"ushort", "uint16", {2, false, false}},
-               {"int", "int32", {4, false, true}},   {"uint", "uint32", {4, false, false}},
-               {"long", "int64", {8, false, true}},  {"ulong", "uint64", {8, false, false}},
+  } types[] = {{"char", "int8", {1, false, true}},    {"uchar", "uint8", {1, false, false}},
+               {"short", "int16", {2, false, true}},  {"ushort", "uint16", {2, false, false}},
+               {"int", "int32", {4, false, true}},    {"uint", "uint32", {4, false, false}},
+               {"long", "int64", {8, false, true}},   {"ulong", "uint64", {8, false, false}},
                {"float", "float32", {4, true, true}}, {"double", "float64", {8, true, true}}};
   for (int index = 0; index < COUNT_OF(types); index++)
-    if (strcmp(name, types[index].name) == 0 || strcmp(name, types[index].old_name) == 0) return types[index].type;
+    if (strcmp(name, types[index].name) == 0 || strcmp(name, types[index].old_name) == 0)
+      return types[index].type;
   return (PlyType){0};
 }
 
 // These return what is wrong with the line, or NULL.
 static const char *add_element(PlyHeader *header, const Words *line) {
   double count;
-  if (line->count != 3 || !text_to_number(line->words[2], &count) || count < 0 || count > 1e18 || count != (double)(int64_t)count)
+  if (line->count != 3 || !text_to_number(line->words[2], &count) || count < 0 || count > 1e18 ||
+      count != (double)(int64_t)count)
     return "expected 'element NAME COUNT', with a whole number that is not negative";
   if (header->element_count == PLY_MAX_ELEMENTS) return "more than the limit of 64 elements";
   PlyElement *element = &header->elements[header->element_count++];
-  *element = (PlyElement){.count = (int64_t)count, .line = header->lines, .first_property = header->property_count};
+  *element = (PlyElement){
+      .count = (int64_t)count, .line = header->lines, .first_property = header->property_count};
   memcpy(element->name, line->words[1], PLY_NAME_CAPACITY);
   return NULL;
 }
@@ -60,15 +64,19 @@ static const char *add_element(PlyHeader *header, const Words *line) {
 static const char *add_property(PlyHeader *header, const Words *line) {
   const bool is_list = strcmp(line->words[1], "list") == 0;
   if (!header->element_count) return "a property comes before any element";
-  if (line->count < (is_list ? 5 : 3)) return "expected 'property TYPE NAME' or 'property list TYPE TYPE NAME'";
+  if (line->count < (is_list ? 5 : 3))
+    return "expected 'property TYPE NAME' or 'property list TYPE TYPE NAME'";
   if (header->property_count == PLY_MAX_PROPERTIES) return "more than the limit of 1024 properties";
   PlyProperty *property = &header->properties[header->property_count++];
   header->elements[header->element_count - 1].property_count++;
   property->type = find_type(line->words[is_list ? 3 : 1]);
   if (is_list) property->list_count_type = find_type(line->words[2]);
   // A name with spaces, as CloudCompare writes, is not one of ours.
-  if (line->count == (is_list ? 5 : 3)) memcpy(property->name, line->words[line->count - 1], PLY_NAME_CAPACITY);
-  return !property->type.bytes || (is_list && !property->list_count_type.bytes) ? "unknown property type" : NULL;
+  if (line->count == (is_list ? 5 : 3))
+    memcpy(property->name, line->words[line->count - 1], PLY_NAME_CAPACITY);
+  return !property->type.bytes || (is_list && !property->list_count_type.bytes)
+             ? "unknown property type"
+             : NULL;
 }
 
 static const char *add_line(PlyHeader *header, const Words *line) {
@@ -80,9 +88,11 @@ static const char *add_line(PlyHeader *header, const Words *line) {
                        : strcmp(second, "binary_little_endian") == 0 ? PLY_LITTLE_ENDIAN
                        : strcmp(second, "binary_big_endian") == 0    ? PLY_BIG_ENDIAN
                                                                      : PLY_UNSTATED;
-    return header->encoding ? NULL : "the format must be ascii, binary_little_endian or binary_big_endian";
+    return header->encoding ? NULL
+                            : "the format must be ascii, binary_little_endian or binary_big_endian";
   }
-  const bool remark = !line->count || strncmp(keyword, "comment", 7) == 0 || strcmp(keyword, "obj_info") == 0;
+  const bool remark =
+      !line->count || strncmp(keyword, "comment", 7) == 0 || strcmp(keyword, "obj_info") == 0;
   return remark ? NULL : "expected format, comment, element, property or end_header";
 }
 
@@ -106,7 +116,8 @@ bool ply_read_header(const char *path, const Mapping *file, PlyHeader *header, E
       if (header->encoding) return true;
       problem = "the header has no format line";
     } else {
-      problem = at_end || offset > MAX_HEADER_BYTES ? "the header has no end_header" : add_line(header, &line);
+      problem = at_end || offset > MAX_HEADER_BYTES ? "the header has no end_header"
+                                                    : add_line(header, &line);
     }
     if (problem) return REJECT(error, "%s:%d: %s", path, header->lines, problem);
   }

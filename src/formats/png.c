@@ -18,7 +18,8 @@ static size_t filter_rows(const Image *image, unsigned char *filtered, unsigned 
     const unsigned char *restrict above = two_rows + (1 - row % 2) * image->row_bytes;
     const size_t length = pack_row(image, row, current);
     if (image->format.depth_bits == 16)
-      for (uint16_t *sample = (uint16_t *)current; sample < (uint16_t *)(current + length); sample++)
+      for (uint16_t *sample = (uint16_t *)current; sample < (uint16_t *)(current + length);
+           sample++)
         *sample = __builtin_bswap16(*sample);
     *to++ = PNG_FILTER_VALUE_UP;
     for (size_t at = 0; at < length; at++) to[at] = (unsigned char)(current[at] - above[at]);
@@ -32,18 +33,25 @@ static void on_error(png_structp png, png_const_charp message) {
   png_longjmp(png, 1);
 }
 
-static bool write_chunks(png_structp png, png_infop info, FILE *stream, const Image *image, const unsigned char *data, size_t size) {
+static bool write_chunks(png_structp png, png_infop info, FILE *stream, const Image *image,
+                         const unsigned char *data, size_t size) {
   if (setjmp(png_jmpbuf(png))) return false;
   png_init_io(png, stream);
-  png_set_IHDR(png, info, (png_uint_32)image->width_px, (png_uint_32)image->height_px, image->format.depth_bits,
-               image->format.alpha == ALPHA_NONE ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,
-               PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  png_set_IHDR(png, info, (png_uint_32)image->width_px, (png_uint_32)image->height_px,
+               image->format.depth_bits,
+               image->format.alpha == ALPHA_NONE ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA,
+               PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
   png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
-  png_set_text(png, info, &(png_text){.compression = PNG_TEXT_COMPRESSION_NONE, .key = "Software", .text = SOFTWARE_MARK}, 1);
+  png_set_text(png, info,
+               &(png_text){.compression = PNG_TEXT_COMPRESSION_NONE,
+                           .key = "Software",
+                           .text = SOFTWARE_MARK},
+               1);
   png_write_info(png, info);
   const size_t chunk = 1 << 20;
   for (size_t at = 0; at < size; at += chunk)
-    png_write_chunk(png, (png_const_bytep) "IDAT", data + at, size - at < chunk ? size - at : chunk);
+    png_write_chunk(png, (png_const_bytep) "IDAT", data + at,
+                    size - at < chunk ? size - at : chunk);
   png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
   return true;
 }
@@ -56,10 +64,13 @@ static bool write_png(Draft *draft, const Image *image, Error *error) {
   const size_t room = compressor ? libdeflate_zlib_compress_bound(compressor, most) : 0;
   unsigned char *two_rows = memory_zeroed(2, image->row_bytes, error);
   unsigned char *filtered = memory_aligned(most, error), *compressed = memory_aligned(room, error);
-  bool ok = (compressor && info && two_rows && filtered && compressed) || FAIL(error, "out of memory");
+  bool ok =
+      (compressor && info && two_rows && filtered && compressed) || FAIL(error, "out of memory");
   if (ok) {
-    const size_t size = libdeflate_zlib_compress(compressor, filtered, filter_rows(image, filtered, two_rows), compressed, room);
-    ok = write_chunks(png, info, draft->stream, image, compressed, size) || FAIL(error, "cannot write %s: %s", draft->path, strerror(errno));
+    const size_t size = libdeflate_zlib_compress(
+        compressor, filtered, filter_rows(image, filtered, two_rows), compressed, room);
+    ok = write_chunks(png, info, draft->stream, image, compressed, size) ||
+         FAIL(error, "cannot write %s: %s", draft->path, strerror(errno));
   }
   free(two_rows);
   free(filtered);
@@ -69,4 +80,9 @@ static bool write_png(Draft *draft, const Image *image, Error *error) {
   return ok;
 }
 
-const Format PNG_FORMAT = {.name = "PNG", .extensions = {".png"}, .usual_depth_bits = 8, .greatest_depth_bits = 16, .alpha = ALPHA_STRAIGHT, .write = write_png};
+const Format PNG_FORMAT = {.name = "PNG",
+                           .extensions = {".png"},
+                           .usual_depth_bits = 8,
+                           .greatest_depth_bits = 16,
+                           .alpha = ALPHA_STRAIGHT,
+                           .write = write_png};

@@ -8,7 +8,8 @@
 
 // x264's output depends on how many threads it has, so that number is fixed. The short look-ahead
 // keeps its memory small, and the adaptive quantiser's mode 3 spares dark flame from blocks.
-static const char ENCODER_OPTIONS[] = "preset=veryfast,crf=16,threads=3,x264-params=rc-lookahead=6:aq-mode=3:bframes=2";
+static const char ENCODER_OPTIONS[] =
+    "preset=veryfast,crf=16,threads=3,x264-params=rc-lookahead=6:aq-mode=3:bframes=2";
 
 struct Video {
   const Draft *draft;
@@ -26,7 +27,9 @@ static bool check(const Video *video, int result, Error *error) {
 
 static bool open_encoder(Video *video, const int size_px[2], double fps, Error *error) {
   const AVCodec *codec = avcodec_find_encoder_by_name("libx264");
-  if (!codec) return FAIL(error, "cannot write %s: this FFmpeg was built without libx264", video->draft->path);
+  if (!codec)
+    return FAIL(error, "cannot write %s: this FFmpeg was built without libx264",
+                video->draft->path);
   AVCodecContext *encoder = video->encoder = avcodec_alloc_context3(codec);
   AVFrame *frame = video->frame = av_frame_alloc();
   video->packet = av_packet_alloc();
@@ -46,8 +49,11 @@ static bool open_encoder(Video *video, const int size_px[2], double fps, Error *
     video->padded = memory_zeroed((size_t)frame->width * (size_t)(frame->height + 1), 4, error);
 
   AVDictionary *options = NULL;
-  const bool ok = !error->status && check(video, av_dict_parse_string(&options, ENCODER_OPTIONS, "=", ",", 0), error) &&
-                  check(video, avcodec_open2(encoder, codec, &options), error) && check(video, av_frame_get_buffer(frame, 0), error);
+  const bool ok =
+      !error->status &&
+      check(video, av_dict_parse_string(&options, ENCODER_OPTIONS, "=", ",", 0), error) &&
+      check(video, avcodec_open2(encoder, codec, &options), error) &&
+      check(video, av_frame_get_buffer(frame, 0), error);
   av_dict_free(&options);
   return ok;
 }
@@ -55,25 +61,34 @@ static bool open_encoder(Video *video, const int size_px[2], double fps, Error *
 // Tags alone convert nothing: without the matrix here, the picture would be BT.601.
 static bool open_converter(Video *video, Error *error) {
   const int width = video->frame->width, height = video->frame->height, unit = 1 << 16;
-  video->converter = sws_getContext(width, height, AV_PIX_FMT_RGB0, width, height, AV_PIX_FMT_YUV420P, SWS_BILINEAR | SWS_ACCURATE_RND, NULL, NULL, NULL);
+  video->converter =
+      sws_getContext(width, height, AV_PIX_FMT_RGB0, width, height, AV_PIX_FMT_YUV420P,
+                     SWS_BILINEAR | SWS_ACCURATE_RND, NULL, NULL, NULL);
   const int *matrix = sws_getCoefficients(SWS_CS_ITU709);
-  return check(video, video->converter ? sws_setColorspaceDetails(video->converter, matrix, 1, matrix, 0, 0, unit, unit) : AVERROR(EINVAL), error);
+  return check(video,
+               video->converter
+                   ? sws_setColorspaceDetails(video->converter, matrix, 1, matrix, 0, 0, unit, unit)
+                   : AVERROR(EINVAL),
+               error);
 }
 
 static bool open_container(Video *video, Error *error) {
-  char address[sizeof video->draft->hidden_path + 8]; // the scheme keeps a path from being read as a URL
+  char address[sizeof video->draft->hidden_path +
+               8]; // the scheme keeps a path from being read as a URL
   snprintf(address, sizeof address, "file:%s", video->draft->hidden_path);
-  if (!check(video, avformat_alloc_output_context2(&video->container, NULL, "mp4", address), error)) return false;
+  if (!check(video, avformat_alloc_output_context2(&video->container, NULL, "mp4", address), error))
+    return false;
   AVStream *stream = avformat_new_stream(video->container, NULL);
   if (!stream) return FAIL(error, "out of memory");
   stream->time_base = video->encoder->time_base;
   stream->avg_frame_rate = video->encoder->framerate;
   AVDictionary *options = NULL;
-  const bool ok = check(video, av_dict_set(&video->container->metadata, "comment", SOFTWARE_MARK, 0), error) &&
-                  check(video, av_dict_set(&options, "movflags", "+faststart", 0), error) &&
-                  check(video, avcodec_parameters_from_context(stream->codecpar, video->encoder), error) &&
-                  check(video, avio_open(&video->container->pb, address, AVIO_FLAG_WRITE), error) &&
-                  check(video, avformat_write_header(video->container, &options), error);
+  const bool ok =
+      check(video, av_dict_set(&video->container->metadata, "comment", SOFTWARE_MARK, 0), error) &&
+      check(video, av_dict_set(&options, "movflags", "+faststart", 0), error) &&
+      check(video, avcodec_parameters_from_context(stream->codecpar, video->encoder), error) &&
+      check(video, avio_open(&video->container->pb, address, AVIO_FLAG_WRITE), error) &&
+      check(video, avformat_write_header(video->container, &options), error);
   av_dict_free(&options);
   return ok;
 }
@@ -83,14 +98,16 @@ static bool encode(Video *video, const AVFrame *frame, Error *error) {
   int result = avcodec_send_frame(video->encoder, frame);
   while (result >= 0 && (result = avcodec_receive_packet(video->encoder, video->packet)) >= 0) {
     video->packet->duration = 1;
-    av_packet_rescale_ts(video->packet, video->encoder->time_base, video->container->streams[0]->time_base);
+    av_packet_rescale_ts(video->packet, video->encoder->time_base,
+                         video->container->streams[0]->time_base);
     result = av_interleaved_write_frame(video->container, video->packet);
   }
   return result == AVERROR(EAGAIN) || result == AVERROR_EOF || check(video, result, error);
 }
 
 static void close_video(Video *video, Error *error) {
-  if (!error->status && encode(video, NULL, error)) check(video, av_write_trailer(video->container), error);
+  if (!error->status && encode(video, NULL, error))
+    check(video, av_write_trailer(video->container), error);
   if (video->container) check(video, avio_closep(&video->container->pb), error);
   avformat_free_context(video->container);
   avcodec_free_context(&video->encoder);
@@ -106,7 +123,9 @@ static Video *open_video(Draft *draft, const int size_px[2], double fps, Error *
   Video *video = memory_zeroed(1, sizeof *video, error);
   if (!video) return NULL;
   video->draft = draft;
-  if (open_encoder(video, size_px, fps, error) && open_converter(video, error) && open_container(video, error)) return video;
+  if (open_encoder(video, size_px, fps, error) && open_converter(video, error) &&
+      open_container(video, error))
+    return video;
   close_video(video, error);
   return NULL;
 }
@@ -115,7 +134,8 @@ static Video *open_video(Draft *draft, const int size_px[2], double fps, Error *
 static void pad(Video *video, const Image *image) {
   const size_t row_bytes = 4 * (size_t)video->frame->width, used = 4 * (size_t)image->width_px;
   for (int row = 0; row < video->frame->height; row++) {
-    const unsigned char *from = image->pixels + (row < image->height_px ? row : row - 1) * image->row_bytes;
+    const unsigned char *from =
+        image->pixels + (row < image->height_px ? row : row - 1) * image->row_bytes;
     memcpy(video->padded + row * row_bytes, from, used);
     memcpy(video->padded + (row + 1) * row_bytes - 4, from + used - 4, 4);
   }
@@ -128,9 +148,18 @@ static bool add_frame(Video *video, const Image *image, Error *error) {
   const int row_bytes[4] = {video->padded ? 4 * frame->width : (int)image->row_bytes};
   frame->pts++;
   return check(video, av_frame_make_writable(frame), error) &&
-         check(video, sws_scale(video->converter, planes, row_bytes, 0, frame->height, frame->data, frame->linesize), error) &&
+         check(video,
+               sws_scale(video->converter, planes, row_bytes, 0, frame->height, frame->data,
+                         frame->linesize),
+               error) &&
          encode(video, frame, error);
 }
 
-const Format MP4_FORMAT = {.name = "MP4", .extensions = {".mp4"}, .usual_depth_bits = 8, .greatest_depth_bits = 8, .alpha = ALPHA_NONE,
-                           .open_video = open_video, .add_frame = add_frame, .close_video = close_video};
+const Format MP4_FORMAT = {.name = "MP4",
+                           .extensions = {".mp4"},
+                           .usual_depth_bits = 8,
+                           .greatest_depth_bits = 8,
+                           .alpha = ALPHA_NONE,
+                           .open_video = open_video,
+                           .add_frame = add_frame,
+                           .close_video = close_video};

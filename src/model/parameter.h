@@ -1,6 +1,7 @@
 // One row of the parameter table, which drives parsing, --set, the reference page and cache keys.
 #pragma once
 #include <stddef.h>
+#include <string.h>
 
 typedef enum {
   PARAMETER_NUMBER,     // double
@@ -29,3 +30,14 @@ typedef struct {
   const char *unit; // for a choice: the names, separated by |
   const char *help;
 } Parameter;
+
+typedef struct {
+  const char *key, *value; // the value is YAML; a NULL key ends a list
+} KeyValue;
+
+// The default that `changes` gives the parameter, if any, else its own.
+static inline const char *parameter_default(const Parameter *parameter, const KeyValue *changes) {
+  for (; changes && changes->key; changes++)
+    if (strcmp(changes->key, parameter->key) == 0) return changes->value;
+  return parameter->initial;
+}

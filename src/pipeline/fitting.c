@@ -20,27 +20,35 @@ typedef struct {
   Particles fullest;
 } Survey;
 
-static const Box EMPTY_BOX = {{{INFINITY, -INFINITY}, {INFINITY, -INFINITY}, {INFINITY, -INFINITY}}};
+static const Box EMPTY_BOX = {
+    {{INFINITY, -INFINITY}, {INFINITY, -INFINITY}, {INFINITY, -INFINITY}}};
 
 static void widen(double range[2], const double other[2], double margin) {
   range[0] = fmin(range[0], other[0] - margin);
   range[1] = fmax(range[1], other[1] + margin);
 }
 
-static double box_size(const Box *box, int axis) { return fmax(box->range_m[axis][1] - box->range_m[axis][0], 0); }
+static double box_size(const Box *box, int axis) {
+  return fmax(box->range_m[axis][1] - box->range_m[axis][0], 0);
+}
 
-static double box_longest(const Box *box) { return fmax(fmax(box_size(box, 0), box_size(box, 1)), box_size(box, 2)); }
+static double box_longest(const Box *box) {
+  return fmax(fmax(box_size(box, 0), box_size(box, 1)), box_size(box, 2));
+}
 
 static bool survey_layer(const Layer *layer, Survey *survey, Error *error) {
   const char *file = ((const ImportSettings *)layer->settings)->file;
   FrameRange files = {1, 1, 1};
   if (import_is_sequence(layer) && !sequence_find(file, &files, error)) return false;
-  const int span = files.last - files.first, samples = span < SAMPLED_FRAMES ? span + 1 : SAMPLED_FRAMES;
+  const int span = files.last - files.first,
+            samples = span < SAMPLED_FRAMES ? span + 1 : SAMPLED_FRAMES;
   for (int sample = 0; sample < samples; sample++) {
     Particles particles;
     // A bad frame of a sequence matters only if it is rendered, and is reported then.
     Error ignored = {0};
-    if (!import_read(layer, files.first + (sample ? span * sample / (samples - 1) : 0), &particles, span ? &ignored : error)) continue;
+    if (!import_read(layer, files.first + (sample ? span * sample / (samples - 1) : 0), &particles,
+                     span ? &ignored : error))
+      continue;
     double range[2];
     for (int axis = 0; axis < 3; axis++) {
       particles_range(&particles, (Channel)axis, range);
@@ -82,13 +90,15 @@ static double typical_spacing_m(const Particles *particles) {
 }
 
 static double value_at(const Particles *particles, int channel, int index) {
-  return particles->values[channel] ? particles->values[channel][index] : particles->uniform[channel];
+  return particles->values[channel] ? particles->values[channel][index]
+                                    : particles->uniform[channel];
 }
 
 static double radius_at(const Particles *particles, int index) {
   if (!particles->values[CHANNEL_SHAPE_XX]) return value_at(particles, CHANNEL_RADIUS, index);
   double squared = 0;
-  for (int channel = CHANNEL_SHAPE_XX; channel <= CHANNEL_SHAPE_ZZ; channel++) squared += pow(particles->values[channel][index], 2);
+  for (int channel = CHANNEL_SHAPE_XX; channel <= CHANNEL_SHAPE_ZZ; channel++)
+    squared += pow(particles->values[channel][index], 2);
   return sqrt(squared / 3);
 }
 
@@ -97,10 +107,12 @@ static double fitted_extinction(const Survey *survey) {
   double mass = 0, area = 0;
   for (int index = 0; index < survey->fullest.count; index++) {
     const double radius = radius_at(&survey->fullest, index);
-    mass += value_at(&survey->fullest, CHANNEL_DENSITY, index) * 4 * M_PI / 15 * radius * radius * radius;
+    mass += value_at(&survey->fullest, CHANNEL_DENSITY, index) * 4 * M_PI / 15 * radius * radius *
+            radius;
     area += radius * radius;
   }
-  const double x = box_size(&survey->box, 0), y = box_size(&survey->box, 1), z = box_size(&survey->box, 2);
+  const double x = box_size(&survey->box, 0), y = box_size(&survey->box, 1),
+               z = box_size(&survey->box, 2);
   return mass > 0 ? fmin(2 * fmin(area, 0.4 * fmax(fmax(x * y, x * z), y * z)) / mass, 1e12) : 4;
 }
 
@@ -110,8 +122,10 @@ static void fit_ramp(const double range_k[2], Ramp *ramp, const Reporter *report
   if (range_k[0] > range_k[1] || (range_k[1] >= 1200 && range_k[1] <= 3000)) return;
   const double spread = range_k[1] - range_k[0];
   if (spread == 0) *ramp = (Ramp){1, {{0, 2, 0.9, 0.2}}};
-  for (int stop = 0; stop < ramp->count; stop++) ramp->stops[stop][0] = range_k[0] + spread * (ramp->stops[stop][0] - 950) / 1000;
-  report_note(reporter, "the ramp is fitted to temperatures from %.6g to %.6g", range_k[0], range_k[1]);
+  for (int stop = 0; stop < ramp->count; stop++)
+    ramp->stops[stop][0] = range_k[0] + spread * (ramp->stops[stop][0] - 950) / 1000;
+  report_note(reporter, "the ramp is fitted to temperatures from %.6g to %.6g", range_k[0],
+              range_k[1]);
 }
 
 static void fit_layer(Layer *layer, Survey *survey, const Reporter *reporter) {
@@ -119,29 +133,39 @@ static void fit_layer(Layer *layer, Survey *survey, const Reporter *reporter) {
   Particles *fullest = &survey->fullest;
   const double(*range)[2] = survey->box.range_m, longest_m = box_longest(&survey->box);
   if (fullest->count)
-    report_note(reporter, "%s: %s%d points, from (%.9g, %.9g, %.9g) to (%.9g, %.9g, %.9g)", settings->file,
-                import_is_sequence(layer) ? "up to about " : "", fullest->count, range[0][0], range[1][0], range[2][0], range[0][1], range[1][1], range[2][1]);
+    report_note(reporter, "%s: %s%d points, from (%.9g, %.9g, %.9g) to (%.9g, %.9g, %.9g)",
+                settings->file, import_is_sequence(layer) ? "up to about " : "", fullest->count,
+                range[0][0], range[1][0], range[2][0], range[0][1], range[1][1], range[2][1]);
   if (isnan(settings->radius_m))
-    settings->radius_m = longest_m == 0 ? 0.1 : fmin(fmax(1.5 * typical_spacing_m(fullest), longest_m / 400), longest_m / 6);
+    settings->radius_m =
+        longest_m == 0
+            ? 0.1
+            : fmin(fmax(1.5 * typical_spacing_m(fullest), longest_m / 400), longest_m / 6);
   fullest->uniform[CHANNEL_RADIUS] = (float)settings->radius_m;
   if (fullest->count && !(fullest->present & (CHANNEL_BIT(CHANNEL_RADIUS) | SHAPE_CHANNELS)))
-    report_note(reporter, "the file has no radius: using %.3g m (layers.%s.radius)", settings->radius_m, layer->name);
+    report_note(reporter, "the file has no radius: using %.3g m (layers.%s.radius)",
+                settings->radius_m, layer->name);
 
   double largest_m = 0, brightest = 0;
   for (int index = 0; index < fullest->count; index++) {
     largest_m = fmax(largest_m, radius_at(fullest, index));
-    for (int channel = CHANNEL_RED; fullest->values[CHANNEL_RED] && channel <= CHANNEL_BLUE; channel++)
-      brightest = fmax(brightest, value_at(fullest, channel, index) * value_at(fullest, CHANNEL_ALPHA, index));
+    for (int channel = CHANNEL_RED; fullest->values[CHANNEL_RED] && channel <= CHANNEL_BLUE;
+         channel++)
+      brightest = fmax(brightest,
+                       value_at(fullest, channel, index) * value_at(fullest, CHANNEL_ALPHA, index));
   }
-  for (int axis = 0; axis < 3; axis++) widen(survey->box.range_m[axis], survey->box.range_m[axis], largest_m);
+  for (int axis = 0; axis < 3; axis++)
+    widen(survey->box.range_m[axis], survey->box.range_m[axis], largest_m);
 
   Shade *shade = &layer->shade;
   const bool has_temperature = fullest->present & CHANNEL_BIT(CHANNEL_TEMPERATURE);
-  if (shade->model == AUTO) shade->model = brightest > 0.02 && !has_temperature ? MODEL_COLOUR : MODEL_RAMP;
+  if (shade->model == AUTO)
+    shade->model = brightest > 0.02 && !has_temperature ? MODEL_COLOUR : MODEL_RAMP;
   if (fullest->count && !has_temperature && shade->model == MODEL_COLOUR)
     report_note(reporter, "the file has no temperature: using its colours");
   else if (fullest->count && !has_temperature)
-    report_note(reporter, "the file has no temperature: using %g K (layers.%s.temperature)", settings->temperature_k, layer->name);
+    report_note(reporter, "the file has no temperature: using %g K (layers.%s.temperature)",
+                settings->temperature_k, layer->name);
   if (isnan(shade->extinction_per_m)) shade->extinction_per_m = fitted_extinction(survey);
   if (shade->ramp.count == AUTO) fit_ramp(survey->temperature_k, &shade->ramp, reporter);
 }
@@ -156,10 +180,12 @@ static void fit_camera(Scene *scene, Box box, const Reporter *reporter) {
   const double right[3] = {cos(turn), sin(turn), 0};
   const double up[3] = {-sin(tilt) * sin(turn), sin(tilt) * cos(turn), cos(tilt)};
   if (isnan(camera->look_at_m[0]))
-    for (int axis = 0; axis < 3; axis++) camera->look_at_m[axis] = (box.range_m[axis][0] + box.range_m[axis][1]) / 2;
+    for (int axis = 0; axis < 3; axis++)
+      camera->look_at_m[axis] = (box.range_m[axis][0] + box.range_m[axis][1]) / 2;
   if (!isnan(camera->eye_m[0])) return;
 
-  const double rise = 0.96 * tan(camera->fov_degrees * M_PI / 360), run = rise * scene->size_px[0] / scene->size_px[1];
+  const double rise = 0.96 * tan(camera->fov_degrees * M_PI / 360),
+               run = rise * scene->size_px[0] / scene->size_px[1];
   double distance_m = 0;
   for (int corner = 0; corner < 8; corner++) {
     double across = 0, above = 0, toward = 0;
@@ -169,9 +195,11 @@ static void fit_camera(Scene *scene, Box box, const Reporter *reporter) {
     }
     distance_m = fmax(distance_m, toward + fmax(fabs(across) / run, fabs(above) / rise));
   }
-  for (int axis = 0; axis < 3; axis++) camera->eye_m[axis] = camera->look_at_m[axis] + distance_m * back[axis];
-  report_note(reporter, "camera: {eye: [%.9g, %.9g, %.9g], look_at: [%.9g, %.9g, %.9g]}", camera->eye_m[0], camera->eye_m[1],
-              camera->eye_m[2], camera->look_at_m[0], camera->look_at_m[1], camera->look_at_m[2]);
+  for (int axis = 0; axis < 3; axis++)
+    camera->eye_m[axis] = camera->look_at_m[axis] + distance_m * back[axis];
+  report_note(reporter, "camera: {eye: [%.9g, %.9g, %.9g], look_at: [%.9g, %.9g, %.9g]}",
+              camera->eye_m[0], camera->eye_m[1], camera->eye_m[2], camera->look_at_m[0],
+              camera->look_at_m[1], camera->look_at_m[2]);
 }
 
 bool scene_fit(Scene *scene, const Reporter *reporter, Error *error) {
@@ -188,5 +216,6 @@ bool scene_fit(Scene *scene, const Reporter *reporter, Error *error) {
   const double *eye = scene->camera.eye_m, *target = scene->camera.look_at_m;
   if (isnan(eye[0]) || isnan(target[0])) fit_camera(scene, all, reporter);
   return eye[0] != target[0] || eye[1] != target[1] || eye[2] != target[2] ||
-         REJECT(error, "the camera looks at itself: camera.eye is the middle of the particles, so give camera.look_at too");
+         REJECT(error, "the camera looks at itself: camera.eye is the middle of the particles, so "
+                       "give camera.look_at too");
 }

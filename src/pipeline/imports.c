@@ -41,12 +41,15 @@ bool scene_frame_range(const Scene *scene, FrameRange *range, Error *error) {
     simulated |= layer_is_simulated(layer);
     FrameRange found;
     if (!import_is_sequence(layer)) continue;
-    if (!sequence_find(((const ImportSettings *)layer->settings)->file, &found, error)) return false;
+    if (!sequence_find(((const ImportSettings *)layer->settings)->file, &found, error))
+      return false;
     if (found.first < files.first) files.first = found.first;
     if (found.last > files.last) files.last = found.last;
   }
-  if (files.last >= 0) *range = files;
-  else if (simulated) range->last = DEFAULT_FRAMES;
+  if (files.last >= 0)
+    *range = files;
+  else if (simulated)
+    range->last = DEFAULT_FRAMES;
   if (simulated && range->first == 0) *range = (FrameRange){1, range->last ? range->last : 1, 1};
   return true;
 }
@@ -61,7 +64,8 @@ static bool check_frame(void *context, int item, Error *error) {
   const Check *check = context;
   pool_charge(check->pool, STAGE_READ);
   Particles particles;
-  if (!import_read(check->layer, frame_range_at(check->range, item), &particles, error)) return false;
+  if (!import_read(check->layer, frame_range_at(check->range, item), &particles, error))
+    return false;
   free(particles.values[CHANNEL_X]);
   return true;
 }
@@ -73,7 +77,9 @@ bool imports_check(const Scene *scene, FrameRange range, Pool *pool, Error *erro
     for (int item = 0; item < count; item++) {
       char path[PATH_CAPACITY];
       import_path(layer, frame_range_at(range, item), path);
-      if (access(path, F_OK) != 0) return REJECT(error, "%s: frame %d of the sequence is missing", path, frame_range_at(range, item));
+      if (access(path, F_OK) != 0)
+        return REJECT(error, "%s: frame %d of the sequence is missing", path,
+                      frame_range_at(range, item));
     }
     // One frame is read before anything is written in any case.
     Check check = {layer, range, pool};

@@ -11,5 +11,6 @@ bool import_read(const Layer *layer, int frame, Particles *particles, Error *err
 
 // The frames that a scene has when none are asked for.
 bool scene_frame_range(const Scene *scene, FrameRange *range, Error *error);
-// Reads every file of a sequence that the range needs, so that a bad one stops the run at its start.
+// Reads every file of a sequence that the range needs, so that a bad one stops the run at its
+// start.
 bool imports_check(const Scene *scene, FrameRange range, Pool *pool, Error *error);

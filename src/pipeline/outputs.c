@@ -2,23 +2,33 @@
 
 #include <string.h>
 
-static bool choose_pixels(const Output *output, const Scene *scene, PixelFormat *pixels, Error *error) {
+static bool choose_pixels(const Output *output, const Scene *scene, PixelFormat *pixels,
+                          Error *error) {
   const Format *format = output->format;
-  const bool transparent = scene->background.kind == AUTO ? format->usually_transparent : scene->background.kind == BACKGROUND_TRANSPARENT;
+  const bool transparent = scene->background.kind == AUTO
+                               ? format->usually_transparent
+                               : scene->background.kind == BACKGROUND_TRANSPARENT;
   pixels->alpha = transparent ? format->alpha : ALPHA_NONE;
-  pixels->depth_bits = scene->depth_bits == AUTO || format->open_video ? format->usual_depth_bits : scene->depth_bits;
+  pixels->depth_bits = scene->depth_bits == AUTO || format->open_video ? format->usual_depth_bits
+                                                                       : scene->depth_bits;
   if (transparent && format->alpha == ALPHA_NONE)
-    return REJECT(error, "%s: %s has no alpha, but output.background is transparent", output->pattern, format->name);
+    return REJECT(error, "%s: %s has no alpha, but output.background is transparent",
+                  output->pattern, format->name);
   return pixels->depth_bits <= format->greatest_depth_bits ||
-         REJECT(error, "%s: %s holds at most %d bits, but output.depth is %d", output->pattern, format->name, format->greatest_depth_bits, pixels->depth_bits);
+         REJECT(error, "%s: %s holds at most %d bits, but output.depth is %d", output->pattern,
+                format->name, format->greatest_depth_bits, pixels->depth_bits);
 }
 
 static bool check_paths(const Output *output, FrameRange range, bool force, Error *error) {
   const int count = frame_range_count(range);
-  if (strlen(output->pattern) > PATH_CAPACITY - 128) return REJECT(error, "%.60s...: the path is too long", output->pattern);
+  if (strlen(output->pattern) > PATH_CAPACITY - 128)
+    return REJECT(error, "%.60s...: the path is too long", output->pattern);
   if (output->format->open_video) return force || check_replaceable(output->pattern, error);
   if (count > 1 && !sequence_is_numbered(output->pattern))
-    return REJECT(error, "%s: %d frames need #### in the name for their number; or choose one, as with --frames %d", output->pattern, count, range.first);
+    return REJECT(
+        error,
+        "%s: %d frames need #### in the name for their number; or choose one, as with --frames %d",
+        output->pattern, count, range.first);
   for (int item = 0; item < count && !force; item++) {
     char path[PATH_CAPACITY];
     sequence_path(output->pattern, frame_range_at(range, item), path);
@@ -27,23 +37,28 @@ static bool check_paths(const Output *output, FrameRange range, bool force, Erro
   return true;
 }
 
-bool outputs_plan(Outputs *outputs, const Scene *scene, const char *const *patterns, int count, FrameRange range, bool force, Error *error) {
+bool outputs_plan(Outputs *outputs, const Scene *scene, const char *const *patterns, int count,
+                  FrameRange range, bool force, Error *error) {
   outputs->scene = scene;
   for (; outputs->count < count; outputs->count++) {
     Output *output = &outputs->outputs[outputs->count];
     output->pattern = patterns[outputs->count];
     output->format = format_for(output->pattern, error);
     PixelFormat pixels;
-    if (!output->format || !choose_pixels(output, scene, &pixels, error) || !check_paths(output, range, force, error)) return false;
+    if (!output->format || !choose_pixels(output, scene, &pixels, error) ||
+        !check_paths(output, range, force, error))
+      return false;
     outputs->pictures[outputs->picture_count] = pixels;
-    while (memcmp(&outputs->pictures[output->picture], &pixels, sizeof pixels) != 0) output->picture++;
+    while (memcmp(&outputs->pictures[output->picture], &pixels, sizeof pixels) != 0)
+      output->picture++;
     if (output->picture == outputs->picture_count) outputs->picture_count++;
   }
   return true;
 }
 
 bool outputs_write_stills(const Outputs *outputs, int frame, const Image *pictures, Error *error) {
-  for (const Output *output = outputs->outputs; output < outputs->outputs + outputs->count; output++) {
+  for (const Output *output = outputs->outputs; output < outputs->outputs + outputs->count;
+       output++) {
     if (!output->format->write) continue;
     char path[PATH_CAPACITY];
     sequence_path(output->pattern, frame, path);
@@ -59,8 +74,11 @@ bool outputs_write_videos(Outputs *outputs, const Image *pictures, Error *error)
   for (Output *output = outputs->outputs; output < outputs->outputs + outputs->count; output++) {
     if (!output->format->open_video) continue;
     if (!output->video && draft_open(&output->draft, output->pattern, error))
-      output->video = output->format->open_video(&output->draft, outputs->scene->size_px, outputs->scene->fps, error);
-    if (!output->video || !output->format->add_frame(output->video, &pictures[output->picture], error)) return false;
+      output->video = output->format->open_video(&output->draft, outputs->scene->size_px,
+                                                 outputs->scene->fps, error);
+    if (!output->video ||
+        !output->format->add_frame(output->video, &pictures[output->picture], error))
+      return false;
   }
   return true;
 }

@@ -22,7 +22,8 @@ typedef struct {
 } Outputs;
 
 // Checks everything that can be checked without writing.
-bool outputs_plan(Outputs *outputs, const Scene *scene, const char *const *patterns, int count, FrameRange range, bool force, Error *error);
+bool outputs_plan(Outputs *outputs, const Scene *scene, const char *const *patterns, int count,
+                  FrameRange range, bool force, Error *error);
 // Any number of frames at once.
 bool outputs_write_stills(const Outputs *outputs, int frame, const Image *pictures, Error *error);
 // One frame at a time, in order.

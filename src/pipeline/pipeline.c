@@ -38,7 +38,8 @@ static Slot *begin_work(Pipeline *pipeline, int item, Stage stage) {
 }
 
 static void free_layers(const Pipeline *pipeline, Slot *slot) {
-  for (int index = 0; index < pipeline->scene->layer_count; index++) device_free_particles(pipeline->rendering, &slot->layers[index]);
+  for (int index = 0; index < pipeline->scene->layer_count; index++)
+    device_free_particles(pipeline->rendering, &slot->layers[index]);
 }
 
 static bool read_station(void *context, int item, Error *error) {
@@ -47,9 +48,11 @@ static bool read_station(void *context, int item, Error *error) {
   const int frame = frame_range_at(pipeline->frames, item);
   for (int index = 0; pipeline->renderer && index < pipeline->scene->layer_count; index++) {
     const Layer *layer = &pipeline->scene->layers[index];
-    if (!layer_is_simulated(layer) && !import_read(layer, frame, &slot->layers[index], error)) return false;
+    if (!layer_is_simulated(layer) && !import_read(layer, frame, &slot->layers[index], error))
+      return false;
   }
-  const CacheResult result = pipeline->cache.folder ? cache_read(&pipeline->cache, frame, slot->layers) : CACHE_ABSENT;
+  const CacheResult result =
+      pipeline->cache.folder ? cache_read(&pipeline->cache, frame, slot->layers) : CACHE_ABSENT;
   slot->cached = result == CACHE_FOUND;
   if (result == CACHE_DAMAGED) {
     char path[PATH_CAPACITY];
@@ -63,8 +66,11 @@ static bool simulate_station(void *context, int item, Error *error) {
   Pipeline *pipeline = context;
   Slot *slot = begin_work(pipeline, item, STAGE_SIMULATE);
   if (slot->cached || !pipeline->cache.layer_count) return true;
-  if (!pipeline->simulation) pipeline->simulation = simulation_create(pipeline->scene, pipeline->simulating, error);
-  if (!pipeline->simulation || !simulation_frame(pipeline->simulation, frame_range_at(pipeline->frames, item), slot->layers, error))
+  if (!pipeline->simulation)
+    pipeline->simulation = simulation_create(pipeline->scene, pipeline->simulating, error);
+  if (!pipeline->simulation ||
+      !simulation_frame(pipeline->simulation, frame_range_at(pipeline->frames, item), slot->layers,
+                        error))
     return false;
   pipeline->statistics->frames_simulated++;
   for (int index = 0; pipeline->cache.folder && index < pipeline->scene->layer_count; index++)
@@ -83,8 +89,10 @@ static bool render_station(void *context, int item, Error *error) {
   Pipeline *pipeline = context;
   Slot *slot = begin_work(pipeline, item, STAGE_TREE);
   long long particles = 0;
-  for (int index = 0; index < pipeline->scene->layer_count; index++) particles += slot->layers[index].count;
-  if (particles > pipeline->statistics->max_particles) pipeline->statistics->max_particles = particles;
+  for (int index = 0; index < pipeline->scene->layer_count; index++)
+    particles += slot->layers[index].count;
+  if (particles > pipeline->statistics->max_particles)
+    pipeline->statistics->max_particles = particles;
   bool ok = !pipeline->renderer || renderer_draw(pipeline->renderer, slot->layers, error);
   free_layers(pipeline, slot);
   for (int index = 0; ok && index < pipeline->outputs.picture_count; index++) {
@@ -97,15 +105,18 @@ static bool render_station(void *context, int item, Error *error) {
 static bool stills_station(void *context, int item, Error *error) {
   Pipeline *pipeline = context;
   const Slot *slot = begin_work(pipeline, item, STAGE_ENCODE);
-  return outputs_write_stills(&pipeline->outputs, frame_range_at(pipeline->frames, item), slot->pictures, error);
+  return outputs_write_stills(&pipeline->outputs, frame_range_at(pipeline->frames, item),
+                              slot->pictures, error);
 }
 
 static bool video_station(void *context, int item, Error *error) {
   Pipeline *pipeline = context;
   const Slot *slot = begin_work(pipeline, item, STAGE_ENCODE);
   if (!outputs_write_videos(&pipeline->outputs, slot->pictures, error)) return false;
-  if (pipeline->renderer) pipeline->statistics->frames_rendered++;
-  else if (slot->cached) pipeline->statistics->frames_skipped++;
+  if (pipeline->renderer)
+    pipeline->statistics->frames_rendered++;
+  else if (slot->cached)
+    pipeline->statistics->frames_skipped++;
   const Reporter *reporter = &pipeline->request->reporter;
   reporter->progress(reporter->context, item + 1, frame_range_count(pipeline->frames));
   return true;
@@ -113,7 +124,8 @@ static bool video_station(void *context, int item, Error *error) {
 
 static bool open_devices(Pipeline *pipeline, Error *error) {
   const Request *request = pipeline->request;
-  if (request->device == DEVICE_CUDA) return FAIL(error, "this build of Brazier has no CUDA back end");
+  if (request->device == DEVICE_CUDA)
+    return FAIL(error, "this build of Brazier has no CUDA back end");
   pipeline->statistics->device = "cpu";
   pipeline->simulating = cpu_device_create(pipeline->pool, request->lanes, error);
   pipeline->rendering = cpu_device_create(pipeline->pool, request->lanes, error);
@@ -125,25 +137,31 @@ static bool prepare(Pipeline *pipeline, Scene *scene, Error *error) {
   pipeline->frames = request->frames;
   pipeline->cache = cache_open(scene, request->cache_folder);
   if (!pipeline->frames.step && !scene_frame_range(scene, &pipeline->frames, error)) return false;
-  if (pipeline->frames.first == 0 && pipeline->cache.layer_count) return REJECT(error, "--frames: frame 1 is the first");
-  if (!outputs_plan(&pipeline->outputs, scene, request->outputs, request->output_count, pipeline->frames, request->force, error) ||
-      !imports_check(scene, pipeline->frames, pipeline->pool, error) || !scene_fit(scene, &request->reporter, error) ||
-      !open_devices(pipeline, error))
+  if (pipeline->frames.first == 0 && pipeline->cache.layer_count)
+    return REJECT(error, "--frames: frame 1 is the first");
+  if (!outputs_plan(&pipeline->outputs, scene, request->outputs, request->output_count,
+                    pipeline->frames, request->force, error) ||
+      !imports_check(scene, pipeline->frames, pipeline->pool, error) ||
+      !scene_fit(scene, &request->reporter, error) || !open_devices(pipeline, error))
     return false;
   report_note(&request->reporter, "device: %s", pipeline->rendering->description);
   if (request->output_count)
-    pipeline->renderer = renderer_create(scene, request->quality, pipeline->rendering, pipeline->pool, error);
+    pipeline->renderer =
+        renderer_create(scene, request->quality, pipeline->rendering, pipeline->pool, error);
   else if (!pipeline->cache.layer_count)
-    report_note(&request->reporter, "nothing to bake: imported particles are read from their own files");
+    report_note(&request->reporter,
+                "nothing to bake: imported particles are read from their own files");
   return !error->status;
 }
 
 static bool run_line(Pipeline *pipeline, Error *error) {
-  static const Station stations[] = {{read_station, false},  {simulate_station, true}, {cache_station, false},
-                                     {render_station, true}, {stills_station, false},  {video_station, true}};
+  static const Station stations[] = {{read_station, false},   {simulate_station, true},
+                                     {cache_station, false},  {render_station, true},
+                                     {stills_station, false}, {video_station, true}};
   const int threads = pool_threads(pipeline->pool);
   pipeline->slot_count = threads < LINE_MAX_SLOTS ? threads : LINE_MAX_SLOTS;
-  const Line line = {stations, COUNT_OF(stations), frame_range_count(pipeline->frames), pipeline->slot_count, pipeline};
+  const Line line = {stations, COUNT_OF(stations), frame_range_count(pipeline->frames),
+                     pipeline->slot_count, pipeline};
   pipeline->request->reporter.progress(pipeline->request->reporter.context, 0, line.item_count);
   pool_run_line(pipeline->pool, &line, error);
   pool_charge(pipeline->pool, STAGE_ENCODE);
@@ -165,7 +183,8 @@ static void release(Pipeline *pipeline) {
 static void account(Pool *pool, Statistics *statistics) {
   statistics->threads = pool_threads(pool);
   double seen = 0;
-  for (int stage = 0; stage < STAGE_COUNT; stage++) seen += statistics->cpu_seconds[stage] = pool_cpu_seconds(pool, (Stage)stage);
+  for (int stage = 0; stage < STAGE_COUNT; stage++)
+    seen += statistics->cpu_seconds[stage] = pool_cpu_seconds(pool, (Stage)stage);
   statistics->cpu_seconds[STAGE_ENCODE] += fmax(process_cpu_seconds() - seen, 0);
 }
 

@@ -7,4 +7,5 @@ typedef struct {
   void *context;
 } Reporter;
 
-void report_note(const Reporter *reporter, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void report_note(const Reporter *reporter, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));

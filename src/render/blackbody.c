@@ -28,5 +28,6 @@ void xyz_to_unit_rgb(const double xyz[3], double rgb[3]) {
     rgb[channel] = (row[0] * xyz[0] + row[1] * xyz[1] + row[2] * xyz[2]) / xyz[1];
     lowest = fmin(lowest, rgb[channel]);
   }
-  for (int channel = 0; channel < 3; channel++) rgb[channel] = (rgb[channel] - lowest) / (1 - lowest);
+  for (int channel = 0; channel < 3; channel++)
+    rgb[channel] = (rgb[channel] - lowest) / (1 - lowest);
 }

@@ -31,7 +31,8 @@ Camera camera_create(const CameraSettings *settings, const int size_px[2]) {
 void camera_locate(const Camera *camera, const double world_m[3], float in_view_m[3]) {
   for (int row = 0; row < 3; row++) {
     double sum = 0;
-    for (int axis = 0; axis < 3; axis++) sum += camera->axes[row][axis] * (world_m[axis] - camera->eye_m[axis]);
+    for (int axis = 0; axis < 3; axis++)
+      sum += camera->axes[row][axis] * (world_m[axis] - camera->eye_m[axis]);
     in_view_m[row] = (float)sum;
   }
 }

@@ -3,7 +3,8 @@
 static Sort sorting_arrays(const TreeScratch *scratch, int count) {
   int32_t *words = scratch->sorting.data;
   const size_t stride = particles_stride(count);
-  return (Sort){(uint32_t *)words, (uint32_t *)words + stride, words + 2 * stride, words + 3 * stride, count};
+  return (Sort){(uint32_t *)words, (uint32_t *)words + stride, words + 2 * stride,
+                words + 3 * stride, count};
 }
 
 Filing kd_tree_begin(Device *device, TreeScratch *scratch, const View *view, int count) {
@@ -12,7 +13,8 @@ Filing kd_tree_begin(Device *device, TreeScratch *scratch, const View *view, int
   device_reserve(device, &scratch->sorting, 4 * stride * sizeof(int32_t));
   if (!device_ok(device)) return (Filing){0};
   const Sort sort = sorting_arrays(scratch, count);
-  const float cells_per_px = 1024 / (float)(view->width_px > view->height_px ? view->width_px : view->height_px);
+  const float cells_per_px =
+      1024 / (float)(view->width_px > view->height_px ? view->width_px : view->height_px);
   // One octave is ln(2) * focal pixels deep. Cells are longer than wide, as tiles look along them.
   return (Filing){.extents = scratch->extents.data,
                   .keys = sort.keys,
@@ -21,7 +23,8 @@ Filing kd_tree_begin(Device *device, TreeScratch *scratch, const View *view, int
                   .cells_per_octave = 0.693f * view->focal_px * cells_per_px / 8};
 }
 
-void kd_tree_build(Device *device, TreeScratch *scratch, int count, KdTree *tree, MarchLayer *layer) {
+void kd_tree_build(Device *device, TreeScratch *scratch, int count, KdTree *tree,
+                   MarchLayer *layer) {
   if (!device_ok(device)) return;
   Sort sort = sorting_arrays(scratch, count);
   device_sort(device, &sort);

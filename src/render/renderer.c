@@ -14,8 +14,8 @@ typedef struct {
 } Effort;
 
 static const Effort EFFORTS[] = {[QUALITY_DRAFT] = {2.0f, 0.9f, 0.01f},
-                                 [QUALITY_GOOD] = {1.0f, 0.45f, 0.0013f},
-                                 [QUALITY_FINAL] = {0.5f, 0.225f, 0.0003f}};
+                                 [QUALITY_GOOD] = {0.9f, 0.45f, 0.001f},
+                                 [QUALITY_FINAL] = {0.5f, 0.225f, 0.00025f}};
 
 typedef struct {
   Shader shader;
@@ -36,7 +36,8 @@ struct Renderer {
   LayerState layers[MAX_LAYERS];
 };
 
-Renderer *renderer_create(const Scene *scene, Quality quality, Device *device, Pool *pool, Error *error) {
+Renderer *renderer_create(const Scene *scene, Quality quality, Device *device, Pool *pool,
+                          Error *error) {
   Renderer *renderer = memory_zeroed(1, sizeof *renderer, error);
   if (!renderer) return NULL;
   renderer->scene = scene;
@@ -47,7 +48,7 @@ Renderer *renderer_create(const Scene *scene, Quality quality, Device *device, P
   renderer->image.row = (int)round_up((size_t)scene->size_px[0], WIDEST_LANES);
   renderer->image.plane = renderer->image.row * round_up((size_t)scene->size_px[1], WIDEST_LANES);
   for (int index = 0; index < scene->layer_count; index++)
-    shader_prepare(&scene->layers[index].shade, &renderer->layers[index].shader);
+    shader_prepare(&scene->layers[index].shade, quality, &renderer->layers[index].shader);
   return renderer;
 }
 
@@ -66,7 +67,8 @@ void renderer_destroy(Renderer *renderer) {
 }
 
 // Builds a layer's tree, and adds what it asks of the march to `march`.
-static void prepare_layer(Renderer *renderer, LayerState *state, const Particles *particles, March *march) {
+static void prepare_layer(Renderer *renderer, LayerState *state, const Particles *particles,
+                          March *march) {
   Device *device = renderer->device;
   const Shader *shader = &state->shader;
   const bool sheet = shader->model == MODEL_FLAME;
@@ -74,13 +76,18 @@ static void prepare_layer(Renderer *renderer, LayerState *state, const Particles
       .particles = *particles,
       .view = march->view,
       .filing = kd_tree_begin(device, &renderer->scratch, &march->view, particles->count),
-      .spheres = device_reserve(device, &state->spheres, particles_stride(particles->count) * sizeof(Sphere)),
+      .spheres = device_reserve(device, &state->spheres,
+                                particles_stride(particles->count) * sizeof(Sphere)),
       .carries_colour = shader->model == MODEL_COLOUR,
-      .depth_per_density = sheet ? 0 : shader->extinction_per_m * (shader->smooth ? 1 : 16 / 15.0f),
-      .step_per_radius = sheet ? renderer->effort.sheet_step_per_radius : renderer->effort.step_per_radius};
+      .depth_per_density = sheet ? 0
+                                 : shader->extinction_per_m *
+                                       (shader->falloff_degree == BIWEIGHT_DEGREE ? 16 / 15.0f : 1),
+      .step_per_radius =
+          sheet ? renderer->effort.sheet_step_per_radius : renderer->effort.step_per_radius};
   if (sheet) job.fixed_step_m = job.step_per_radius * particles->detail_m;
   camera_locate(&renderer->camera, particles->origin_m, job.origin_m);
-  job.filing.first_octave = log2f(fmaxf(fabsf(job.origin_m[2]), 1e-6f)) - 512 / job.filing.cells_per_octave;
+  job.filing.first_octave =
+      log2f(fmaxf(fabsf(job.origin_m[2]), 1e-6f)) - 512 / job.filing.cells_per_octave;
   run_sphere_project(device, &job, particles->count);
 
   MarchLayer *layer = &renderer->drawn[march->layer_count++];
@@ -105,13 +112,17 @@ bool renderer_draw(Renderer *renderer, Particles *layers, Error *error) {
     device_move_particles(device, &layers[index], true);
     prepare_layer(renderer, &renderer->layers[index], &layers[index], &march);
   }
-  march.layers = device_reserve(device, &renderer->march_layers, renderer->scene->layer_count * sizeof(MarchLayer));
-  device_copy(device, renderer->march_layers.data, renderer->drawn, march.layer_count * sizeof(MarchLayer));
+  march.layers = device_reserve(device, &renderer->march_layers,
+                                renderer->scene->layer_count * sizeof(MarchLayer));
+  device_copy(device, renderer->march_layers.data, renderer->drawn,
+              march.layer_count * sizeof(MarchLayer));
 
   pool_charge(renderer->pool, STAGE_MARCH);
   // An odd count keeps the packets off each other's cache sets and shared-memory banks.
-  march.rows_per_packet = (march.field_rows + (march.layer_count > 1 ? SLAB_PAIRS * PAIR_ROWS : 0)) | 1;
-  renderer->image.values = device_reserve(device, &renderer->planes, 4 * sizeof(float) * renderer->image.plane);
+  march.rows_per_packet =
+      (march.field_rows + (march.layer_count > 1 ? SLAB_PAIRS * PAIR_ROWS : 0)) | 1;
+  renderer->image.values =
+      device_reserve(device, &renderer->planes, 4 * sizeof(float) * renderer->image.plane);
   march.image = renderer->image;
   const int across = (view->width_px + device->tile_width_px - 1) / device->tile_width_px;
   const int down = (view->height_px + device->tile_height_px - 1) / device->tile_height_px;
@@ -134,9 +145,11 @@ bool renderer_develop(Renderer *renderer, Image *image, Error *error) {
                  .format = image->format,
                  .gain = (float)exp2(scene->exposure_stops),
                  .filmic = scene->tone == TONE_FILMIC,
-                 .words = device->shares_host_memory ? (void *)image->pixels
-                                                     : device_reserve(device, &renderer->developed, bytes)};
-  for (int channel = 0; channel < 3; channel++) job.background[channel] = (float)scene->background.colour[channel];
+                 .words = device->shares_host_memory
+                              ? (void *)image->pixels
+                              : device_reserve(device, &renderer->developed, bytes)};
+  for (int channel = 0; channel < 3; channel++)
+    job.background[channel] = (float)scene->background.colour[channel];
   run_film_develop(device, &job, renderer->image.row * image->height_px);
   if (!device->shares_host_memory) device_copy(device, image->pixels, job.words, bytes);
   return device_finish(device, error);

@@ -5,7 +5,8 @@
 typedef struct Renderer Renderer;
 
 // The scene must have no `auto` left in its camera or shading, and must outlive the renderer.
-Renderer *renderer_create(const Scene *scene, Quality quality, Device *device, Pool *pool, Error *error);
+Renderer *renderer_create(const Scene *scene, Quality quality, Device *device, Pool *pool,
+                          Error *error);
 void renderer_destroy(Renderer *renderer);
 
 // Renders one Particles per layer of the scene, moving them to the device if need be.

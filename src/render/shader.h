@@ -2,4 +2,4 @@
 #pragma once
 #include "shade.h"
 
-void shader_prepare(const Shade *shade, Shader *shader);
+void shader_prepare(const Shade *shade, Quality quality, Shader *shader);

@@ -9,6 +9,7 @@ typedef struct {
   void *settings;
 } Section;
 
-bool bind_defaults(const Section *sections, Error *error);
+// `changes` may be NULL.
+bool bind_defaults(const Section *sections, const KeyValue *changes, Error *error);
 // `handled` is the one key of `map` that the caller reads itself.
 bool bind_map(const Section *sections, const Value *map, const char *handled, Error *error);

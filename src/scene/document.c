@@ -14,7 +14,8 @@ void error_at(Error *error, Place place, const char *format, ...) {
   vsnprintf(what, sizeof what, format, arguments);
   va_end(arguments);
   if (place.line)
-    error_set(error, STATUS_BAD_INPUT, "%s:%d:%d: %s", place.source, place.line, place.column, what);
+    error_set(error, STATUS_BAD_INPUT, "%s:%d:%d: %s", place.source, place.line, place.column,
+              what);
   else
     error_set(error, STATUS_BAD_INPUT, "%.200s: %s", place.source, what);
 }
@@ -42,12 +43,15 @@ static bool next_event(Reader *reader) {
       mark.line += reader->bytes[at] == '\n';
       mark.column = reader->bytes[at] == '\n' ? 0 : mark.column + 1;
     }
-    return REJECT_AT(reader->error, place_of(reader, mark), "%s; a scene is text in UTF-8, or UTF-16 with a byte-order mark", parser->problem);
+    return REJECT_AT(reader->error, place_of(reader, mark),
+                     "%s; a scene is text in UTF-8, or UTF-16 with a byte-order mark",
+                     parser->problem);
   }
   if (parser->error == YAML_MEMORY_ERROR) return FAIL(reader->error, "out of memory");
   const bool at_tab = parser->buffer.pointer && *parser->buffer.pointer == '\t';
-  return REJECT_AT(reader->error, place_of(reader, parser->problem_mark), "%s%s%s%s", parser->problem,
-                   parser->context ? " " : "", parser->context ? parser->context : "",
+  return REJECT_AT(reader->error, place_of(reader, parser->problem_mark), "%s%s%s%s",
+                   parser->problem, parser->context ? " " : "",
+                   parser->context ? parser->context : "",
                    at_tab ? "; indent with spaces, not tabs" : "");
 }
 
@@ -58,7 +62,8 @@ static char *copy_text(const char *text, size_t length, Error *error) {
 
 static Value *find_key(const Value *map, const char *key, size_t length) {
   Value *entry = map->kind == VALUE_MAP ? map->first : NULL;
-  while (entry && (strncmp(entry->key, key, length) != 0 || entry->key[length])) entry = entry->next;
+  while (entry && (strncmp(entry->key, key, length) != 0 || entry->key[length]))
+    entry = entry->next;
   return entry;
 }
 
@@ -74,21 +79,30 @@ static bool read_value(Reader *reader, Value *value, int depth);
 static bool read_key(Reader *reader, const Value *map, Value *entry) {
   const yaml_event_t *event = &reader->event;
   entry->key_place = place_of(reader, event->start_mark);
-  if (event->type != YAML_SCALAR_EVENT) return REJECT_AT(reader->error, entry->key_place, "a key must be a plain word");
-  entry->key = copy_text((char *)event->data.scalar.value, event->data.scalar.length, reader->error);
+  if (event->type != YAML_SCALAR_EVENT)
+    return REJECT_AT(reader->error, entry->key_place, "a key must be a plain word");
+  entry->key =
+      copy_text((char *)event->data.scalar.value, event->data.scalar.length, reader->error);
   if (!entry->key) return false;
   const Value *first = find_key(map, entry->key, strlen(entry->key));
   if (first != entry)
-    return REJECT_AT(reader->error, entry->key_place, "'%s' is repeated; it is first given on line %d", entry->key,
+    return REJECT_AT(reader->error, entry->key_place,
+                     "'%s' is repeated; it is first given on line %d", entry->key,
                      first->key_place.line ? first->key_place.line : 1);
   return next_event(reader);
 }
 
 static bool read_children(Reader *reader, Value *parent, int depth) {
-  if (depth == MAX_NESTING) return REJECT_AT(reader->error, parent->place, "nested deeper than the limit of %d levels", MAX_NESTING);
+  if (depth == MAX_NESTING)
+    return REJECT_AT(reader->error, parent->place, "nested deeper than the limit of %d levels",
+                     MAX_NESTING);
   while (next_event(reader)) {
-    if (reader->event.type == YAML_SEQUENCE_END_EVENT || reader->event.type == YAML_MAPPING_END_EVENT) return true;
-    if (parent->count == MAX_ENTRIES) return REJECT_AT(reader->error, parent->place, "more than the limit of %d entries", MAX_ENTRIES);
+    if (reader->event.type == YAML_SEQUENCE_END_EVENT ||
+        reader->event.type == YAML_MAPPING_END_EVENT)
+      return true;
+    if (parent->count == MAX_ENTRIES)
+      return REJECT_AT(reader->error, parent->place, "more than the limit of %d entries",
+                       MAX_ENTRIES);
     Value *child = memory_zeroed(1, sizeof *child, reader->error);
     if (!child) return false;
     append(parent, child);
@@ -102,9 +116,11 @@ static bool read_value(Reader *reader, Value *value, int depth) {
   const yaml_event_t *event = &reader->event;
   value->place = place_of(reader, event->start_mark);
   if (event->type == YAML_ALIAS_EVENT)
-    return REJECT_AT(reader->error, value->place, "aliases (*name) are not supported; write the value out");
+    return REJECT_AT(reader->error, value->place,
+                     "aliases (*name) are not supported; write the value out");
   if (event->type == YAML_SCALAR_EVENT) {
-    value->text = copy_text((char *)event->data.scalar.value, event->data.scalar.length, reader->error);
+    value->text =
+        copy_text((char *)event->data.scalar.value, event->data.scalar.length, reader->error);
     return value->text != NULL;
   }
   value->kind = event->type == YAML_MAPPING_START_EVENT ? VALUE_MAP : VALUE_LIST;
@@ -118,7 +134,9 @@ static bool read_stream(Reader *reader, Value *root) {
     if (reader->event.type != YAML_DOCUMENT_START_EVENT) continue;
     if (!next_event(reader)) return false;
     if (reader->event.type == YAML_SCALAR_EVENT && reader->event.data.scalar.length == 0) continue;
-    if (found) return REJECT_AT(reader->error, place_of(reader, reader->event.start_mark), "a second YAML document; a file holds one scene");
+    if (found)
+      return REJECT_AT(reader->error, place_of(reader, reader->event.start_mark),
+                       "a second YAML document; a file holds one scene");
     if (!read_value(reader, root, 0)) return false;
     found = true;
   }
@@ -126,7 +144,8 @@ static bool read_stream(Reader *reader, Value *root) {
   return !reader->error->status;
 }
 
-Value *document_parse(const char *source, bool in_file, const void *bytes, size_t size, Error *error) {
+Value *document_parse(const char *source, bool in_file, const void *bytes, size_t size,
+                      Error *error) {
   Reader reader = {.source = source, .in_file = in_file, .bytes = bytes, .error = error};
   const Place start = place_of(&reader, (yaml_mark_t){0});
   if (size > MAX_SCENE_BYTES) {
@@ -167,7 +186,8 @@ Value *document_find(const Value *map, const char *path) {
 // Gives `target` the contents of `value`, and `value` the old contents.
 static void swap_contents(Value *target, Value *value) {
   const Value old = *target;
-  *target = (Value){value->kind, old.key, value->text, old.key_place, value->place, value->count, value->first, old.next};
+  *target = (Value){value->kind,  old.key,      value->text,  old.key_place,
+                    value->place, value->count, value->first, old.next};
   value->text = old.text;
   value->first = old.first;
 }
@@ -182,7 +202,10 @@ static bool merge(Value *map, const char *path, Value *value, Error *error) {
   if (!entry) {
     entry = memory_zeroed(1, sizeof *entry, error);
     if (!entry) return false;
-    *entry = (Value){.kind = VALUE_MAP, .key = copy_text(path, length, error), .key_place = value->place, .place = value->place};
+    *entry = (Value){.kind = VALUE_MAP,
+                     .key = copy_text(path, length, error),
+                     .key_place = value->place,
+                     .place = value->place};
     append(map, entry);
     if (!entry->key) return false;
   }
@@ -197,7 +220,8 @@ static bool merge(Value *map, const char *path, Value *value, Error *error) {
 }
 
 bool document_set(Value *map, const char *path, Value *value, Error *error) {
-  const bool ok = (strlen(path) < 256 || REJECT_AT(error, value->place, "the key is too long")) && merge(map, path, value, error);
+  const bool ok = (strlen(path) < 256 || REJECT_AT(error, value->place, "the key is too long")) &&
+                  merge(map, path, value, error);
   document_free(value);
   return ok;
 }

@@ -23,7 +23,8 @@ typedef struct Value {
 } Value;
 
 // `in_file` says whether `source` is a path, to which lines and columns then refer.
-Value *document_parse(const char *source, bool in_file, const void *bytes, size_t size, Error *error);
+Value *document_parse(const char *source, bool in_file, const void *bytes, size_t size,
+                      Error *error);
 void document_free(Value *value);
 
 // The entry at a dotted path, or NULL.
@@ -34,5 +35,6 @@ bool document_set(Value *map, const char *path, Value *value, Error *error);
 // A key with nothing after it.
 bool value_is_blank(const Value *value);
 
-void error_at(Error *error, Place place, const char *format, ...) __attribute__((format(printf, 3, 4)));
+void error_at(Error *error, Place place, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 #define REJECT_AT(error, ...) (error_at(error, __VA_ARGS__), false)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum { SPONGE_CELLS = 5, FEWEST_CELLS = 16 };
-static const double FULL_LIFT_M_PER_S2 = 14, HALF_LIFT_DENSITY = 0.12;
+static const double FULL_LIFT_M_PER_S2 = 13, HALF_LIFT_DENSITY = 0.15;
 // Nearly no viscosity of its own: the eddy viscosity does the damping.
 static const float RELAXATION_TIME = 0.5002f;
 
@@ -29,17 +29,16 @@ static double lay_out(Air *air, const AirSettings *settings, const AirClaim *cla
       const double low_m = axis == 2 && grounded ? -cell_m : claim->low_m[axis];
       cells[axis] = fmax(ceil((claim->high_m[axis] - low_m) / cell_m), FEWEST_CELLS);
     }
-    cells[0] = ceil(cells[0] / 4) * 4; // so that a plane is whole vectors
-    cells[1] = ceil(cells[1] / 4) * 4;
     if (cells[0] * cells[1] * cells[2] <= settings->cell_budget) break;
     cell_m *= 1.02;
   }
   for (int axis = 0; axis < 3; axis++) {
     air->field.cells[axis] = (int)cells[axis];
-    air->field.corner_m[axis] = (float)((claim->low_m[axis] + claim->high_m[axis] - (cells[axis] - 1) * cell_m) / 2);
+    air->field.corner_m[axis] =
+        (float)((claim->low_m[axis] + claim->high_m[axis] - (cells[axis] - 1) * cell_m) / 2);
   }
   if (grounded) air->field.corner_m[2] = (float)(-cell_m / 2);
-  air->cell_count = (int)(cells[0] * cells[1] * cells[2]);
+  air->cell_count = (int)round_up((size_t)(cells[0] * cells[1] * cells[2]), LATTICE_PADDING);
   return cell_m;
 }
 
@@ -51,7 +50,7 @@ static float sponge_at(const int cells[3], const int at[3], bool grounded) {
     if (cells[axis] - 1 - at[axis] < margin) margin = cells[axis] - 1 - at[axis];
   }
   const float depth = (float)(SPONGE_CELLS - margin) / SPONGE_CELLS;
-  return margin == 0 ? 1 : 0.15f * depth * depth * depth;
+  return margin <= 0 ? 1 : 0.15f * depth * depth * depth;
 }
 
 static int32_t walls_at(int z) {
@@ -61,7 +60,14 @@ static int32_t walls_at(int z) {
   return walls;
 }
 
-enum { ARRAY_SPONGE = MOMENT_COUNT, ARRAY_WALLS, ARRAY_LIFT, ARRAY_HEAT, ARRAY_SPARE, ARRAY_COUNT = ARRAY_SPARE + MOMENT_COUNT };
+enum {
+  ARRAY_SPONGE = MOMENT_COUNT,
+  ARRAY_WALLS,
+  ARRAY_LIFT,
+  ARRAY_HEAT,
+  ARRAY_SPARE,
+  ARRAY_COUNT = ARRAY_SPARE + MOMENT_COUNT
+};
 
 static void upload_still_air(Air *air, bool grounded) {
   const size_t stride = air->field.stride;
@@ -82,17 +88,23 @@ static void upload_still_air(Air *air, bool grounded) {
 
 void air_start(Air *air, Device *device, const AirSettings *settings, const AirClaim *claim) {
   const bool grounded = claim->low_m[2] <= 0 && claim->high_m[2] > 0;
-  *air = (Air){.device = device, .step_s = claim->step_s, .warm_up_s = claim->warm_up_s, .ground_m = grounded ? 0 : -FAR_AWAY};
+  *air = (Air){.device = device,
+               .step_s = claim->step_s,
+               .warm_up_s = claim->warm_up_s,
+               .ground_m = grounded ? 0 : -FAR_AWAY};
   const double cell_m = lay_out(air, settings, claim, grounded);
-  air->lattice_steps = (int)ceil(air->step_s * claim->top_speed_m_per_s / (settings->courant * cell_m));
-  const double lattice_step_s = air->step_s / air->lattice_steps, unit_m_per_s = cell_m / lattice_step_s;
+  air->lattice_steps =
+      (int)ceil(air->step_s * claim->top_speed_m_per_s / (settings->courant * cell_m));
+  const double lattice_step_s = air->step_s / air->lattice_steps,
+               unit_m_per_s = cell_m / lattice_step_s;
 
   // Kernels read a plane and a row past each end of an array. The odd number of cache lines keeps
   // the arrays in different cache sets.
   const int row = air->field.cells[0], plane = row * air->field.cells[1];
   const size_t margin = round_up((size_t)plane + row + 4, WIDEST_LANES);
   const size_t stride = round_up(air->cell_count + margin, 1024) + (size_t)3 * WIDEST_LANES;
-  float *memory = device_reserve(device, &air->memory, (WIDEST_LANES + margin + ARRAY_COUNT * stride) * sizeof(float));
+  float *memory = device_reserve(device, &air->memory,
+                                 (WIDEST_LANES + margin + ARRAY_COUNT * stride) * sizeof(float));
   if (!device_ok(device)) return;
   float *arrays = memory + WIDEST_LANES + margin;
   air->field.flow = arrays + MOMENT_FLOW * stride;
@@ -115,7 +127,8 @@ void air_start(Air *air, Device *device, const AirSettings *settings, const AirC
                         .half_heat = (float)HALF_LIFT_DENSITY,
                         .unstable = (int32_t *)memory};
   float wind[3];
-  for (int axis = 0; axis < 3; axis++) wind[axis] = (float)(settings->wind_m_per_s[axis] / unit_m_per_s);
+  for (int axis = 0; axis < 3; axis++)
+    wind[axis] = (float)(settings->wind_m_per_s[axis] / unit_m_per_s);
   equilibrium(0, 1, wind, air->lattice.ambient);
   upload_still_air(air, grounded);
 }
@@ -125,7 +138,6 @@ void air_step(Air *air) {
   air->lift.air = air->field;
   run_air_lift(device, &air->lift, air->cell_count);
   device_clear(device, air->field.heat, air->cell_count * sizeof(int32_t));
-  if (getenv("DBG")) { static int n; float best=0;int at=0; for(int c=0;c<air->cell_count;c++){const float*f=air->field.flow+c;size_t S=air->field.stride;float v=f[0]*f[0]+f[S]*f[S]+f[2*S]*f[2*S]; if(v>best)best=v,at=c;} int*C=air->field.cells; if(n++%atoi(getenv("DBG"))==0)fprintf(stderr,"%d steps %d max %.2f m/s %.3f at %d %d %d of %d %d %d\n",n,air->lattice_steps,sqrt(best)*air->field.m_per_s,sqrt(best)/3,at%C[0],at/C[0]%C[1],at/C[0]/C[1],C[0],C[1],C[2]);} //DBG
   int32_t unstable = 0;
   device_copy(device, &unstable, air->lift.unstable, sizeof unstable);
   if (unstable)

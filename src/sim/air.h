@@ -2,7 +2,8 @@
 #pragma once
 #include "device.h"
 
-// What one layer needs of the air. Several are met by the widest box and the finest everything else.
+// What one layer needs of the air. Several are met by the widest box and the finest everything
+// else.
 typedef struct {
   double low_m[3], high_m[3];
   double cell_m, step_s, warm_up_s, top_speed_m_per_s;
@@ -12,7 +13,7 @@ typedef struct {
   Device *device;
   AirField field;
   double step_s, warm_up_s;
-  float ground_m; // far below if the lattice does not reach the ground
+  float ground_m;                // far below if the lattice does not reach the ground
   int cell_count, lattice_steps; // the second, in each of our steps
   LatticeStep lattice;
   AirLift lift;

@@ -24,7 +24,7 @@ typedef struct Method {
   const char *name, *help;
   const Parameter *parameters;
   size_t settings_size;
-  const char *layer_defaults; // YAML: where it differs from other layers in drawing and shading
+  KeyValue layer_defaults[8]; // where it differs from other layers in drawing and shading
 
   // The rest is NULL for particles that are not simulated. Failures go to the device's error.
   size_t state_size;

@@ -5,10 +5,13 @@
 // Rows are rebuilt in the spare buffer, which then becomes the current one.
 static Rows reserve_spare(Population *population, int count) {
   if (count > MAX_POPULATION)
-    error_set(&population->device->error, STATUS_FAILED, "a layer grew past the limit of %d particles", MAX_POPULATION);
+    error_set(&population->device->error, STATUS_FAILED,
+              "a layer grew past the limit of %d particles", MAX_POPULATION);
   // Room to grow, and for a vector that starts at the last particle.
   const size_t stride = round_up((size_t)count + count / 8 + WIDEST_LANES, 1024) + WIDEST_LANES;
-  return (Rows){device_reserve(population->device, &population->spare, population->row_count * stride * sizeof(float)), stride, count};
+  return (Rows){device_reserve(population->device, &population->spare,
+                               population->row_count * stride * sizeof(float)),
+                stride, count};
 }
 
 static void adopt_spare(Population *population, Rows rows) {
@@ -26,10 +29,12 @@ void population_reserve(Population *population, int births) {
     if (!device_ok(device)) return;
     rows.count = old.count;
     for (int row = 0; old.count && row < population->row_count; row++)
-      device_copy(device, rows.values + row * rows.stride, old.values + row * old.stride, old.count * sizeof(float));
+      device_copy(device, rows.values + row * rows.stride, old.values + row * old.stride,
+                  old.count * sizeof(float));
     adopt_spare(population, rows);
   }
-  population->copies = device_reserve(device, &population->copy_counts, population->rows.stride * sizeof(int32_t));
+  population->copies =
+      device_reserve(device, &population->copy_counts, population->rows.stride * sizeof(int32_t));
 }
 
 Rows population_add(Population *population, int births) {
@@ -42,7 +47,8 @@ Rows population_add(Population *population, int births) {
 void population_renew(Population *population) {
   Device *device = population->device;
   if (!device_ok(device)) return;
-  SwarmRenewal job = {.from = population->rows, .row_count = population->row_count, .starts = population->copies};
+  SwarmRenewal job = {
+      .from = population->rows, .row_count = population->row_count, .starts = population->copies};
   int32_t count = 0;
   device_scan(device, population->copies, job.from.count + 1);
   device_copy(device, &count, population->copies + job.from.count, sizeof count);

@@ -18,7 +18,8 @@ struct Simulation {
 static uint32_t layer_key(const Scene *scene, int index) {
   const Method *method = scene->layers[index].method;
   uint32_t key = (uint32_t)scene->seed;
-  for (const char *letter = method->name; *letter; letter++) key = random_key(key, (uint32_t)*letter);
+  for (const char *letter = method->name; *letter; letter++)
+    key = random_key(key, (uint32_t)*letter);
   for (int earlier = 0; earlier < index; earlier++)
     if (scene->layers[earlier].method == method) key = random_key(key, 0);
   return key;
@@ -40,9 +41,13 @@ Simulation *simulation_create(const Scene *scene, Device *device, Error *error) 
   for (int index = 0; index < scene->layer_count && device_ok(device); index++) {
     const Layer *layer = &scene->layers[index];
     if (!layer_is_simulated(layer)) continue;
-    MethodState *state = simulation->states[index] = memory_zeroed(1, layer->method->state_size, &device->error);
+    MethodState *state = simulation->states[index] =
+        memory_zeroed(1, layer->method->state_size, &device->error);
     if (!state) break;
-    *state = (MethodState){.device = device, .settings = layer->settings, .weather = &scene->air, .key = layer_key(scene, index)};
+    *state = (MethodState){.device = device,
+                           .settings = layer->settings,
+                           .weather = &scene->air,
+                           .key = layer_key(scene, index)};
     if (layer->method->claim_air) {
       state->air = &simulation->air;
       state->clock = (Clock){simulation->air.step_s, simulation->air.warm_up_s};
@@ -57,7 +62,8 @@ Simulation *simulation_create(const Scene *scene, Device *device, Error *error) 
 void simulation_destroy(Simulation *simulation) {
   if (!simulation) return;
   for (int index = 0; index < simulation->scene->layer_count; index++) {
-    if (simulation->states[index]) simulation->scene->layers[index].method->stop(simulation->states[index]);
+    if (simulation->states[index])
+      simulation->scene->layers[index].method->stop(simulation->states[index]);
     free(simulation->states[index]);
   }
   air_stop(&simulation->air);
@@ -80,10 +86,13 @@ bool simulation_frame(Simulation *simulation, int frame, Particles *layers, Erro
   Device *device = simulation->device;
   Air *air = &simulation->air;
   const double time_s = (frame - 1) / scene->fps;
-  const int64_t air_steps = air->device ? (int64_t)steps_by((Clock){air->step_s, air->warm_up_s}, time_s) : 0;
-  for (; simulation->air_steps_done < air_steps && device_ok(device); simulation->air_steps_done++) {
+  const int64_t air_steps =
+      air->device ? (int64_t)steps_by((Clock){air->step_s, air->warm_up_s}, time_s) : 0;
+  for (; simulation->air_steps_done < air_steps && device_ok(device);
+       simulation->air_steps_done++) {
     for (int index = 0; index < scene->layer_count; index++)
-      if (simulation->states[index] && simulation->states[index]->air) step_layer(simulation, index);
+      if (simulation->states[index] && simulation->states[index]->air)
+        step_layer(simulation, index);
     air_step(air);
   }
   for (int index = 0; index < scene->layer_count; index++) {
@@ -91,7 +100,8 @@ bool simulation_frame(Simulation *simulation, int frame, Particles *layers, Erro
     if (!state) continue;
     const double steps = steps_by(state->clock, time_s);
     while (state->steps_done < (int64_t)steps && device_ok(device)) step_layer(simulation, index);
-    scene->layers[index].method->publish(state, (float)((steps - floor(steps)) * state->clock.step_s), &layers[index]);
+    scene->layers[index].method->publish(
+        state, (float)((steps - floor(steps)) * state->clock.step_s), &layers[index]);
   }
   return device_finish(device, error);
 }

@@ -1,5 +1,6 @@
 // Settings to particle frames. The result depends only on the scene's SIMULATED parameters and the
-// frame's number: not on the camera, the device, the threads, or which frames were asked for before.
+// frame's number: not on the camera, the device, the threads, or which frames were asked for
+// before.
 #pragma once
 #include "device.h"
 
