@@ -12,6 +12,7 @@ embed = [find_program('python3'), files('tools/embed.py')]
 subdir('kernels')
 subdir('scenes')
 subdir('src')
-brazier = executable('brazier', program_sources, dependencies: pipeline, install: true,
-                     c_args: '-DBRAZIER_VERSION="@0@"'.format(meson.project_version()))
+if get_option('program')
+  executable('brazier', dependencies: [program, cuda], install: true)
+endif
 subdir('tests')

@@ -84,8 +84,9 @@ KERNEL void air_deposit(const AirField *air, Vector at, Real amount, Mask active
                               air_spline(air, 1, at.y).nearest, air_spline(air, 2, at.z).nearest);
   const float units_per_m3 = air->cells_per_m * air->cells_per_m * air->cells_per_m / HEAT_UNIT;
   const Whole units = to_whole(clamp(amount * units_per_m3, 0, 1e6f) + 0.5f);
-  FOR_EACH_BIT (lane, mask_bits(active & (units > 0)))
-    atomic_add(air->heat + LANE(cell, lane), LANE(units, lane));
+  const Mask adds = active & (units > 0);
+  for (int lane = 0; lane < LANES; lane++)
+    if (LANE(adds, lane)) atomic_add(air->heat + LANE(cell, lane), LANE(units, lane));
 }
 
 typedef struct {
@@ -115,5 +116,5 @@ KERNEL void air_lift(const AirLift *job, int cell) {
     flow_squared += flow * flow;
   }
   // The lattice's speed of sound, at which `flow` is sqrt(3). A NaN fails this test too.
-  if (any(mask_not(flow_squared < 3.0f))) atomic_add(job->unstable, 1);
+  if (any_lane(mask_not(flow_squared < 3.0f))) atomic_add(job->unstable, 1);
 }

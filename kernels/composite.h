@@ -50,8 +50,8 @@ KERNEL bool shade_pair(const Shader *shader, int model, const Real *bin, const S
   const Real *next = bin + channels;
   if (model == MODEL_FLAME) {
     const float rim = 1 - shader->sheet_width;
-    if (!any(maximum(maximum(bin[-2], bin[0]), next[0]) * shader->per_sheet_density >
-             rim * rim * slab->step_m))
+    if (!any_lane(maximum(maximum(bin[-2], bin[0]), next[0]) * shader->per_sheet_density >
+                  rim * rim * slab->step_m))
       return false;
     const Real middle = sheet_place(shader, bin[0] * slab->steps_per_m),
                length_m = stretch * slab->step_m;
@@ -62,7 +62,7 @@ KERNEL bool shade_pair(const Shader *shader, int model, const Real *bin, const S
     pair->merged_light = add(pair->bins[0].light, pair->bins[1].light);
     return true;
   }
-  if (!any(bin[0] + next[0] > 0.0f)) return false;
+  if (!any_lane(bin[0] + next[0] > 0.0f)) return false;
   Real merged[4];
   for (int channel = 0; channel < channels; channel++)
     merged[channel] = bin[channel] + next[channel];

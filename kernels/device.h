@@ -20,6 +20,11 @@ typedef struct {
   int count;
 } Sort;
 
+// After a pass has written the spares.
+static inline void sort_swap(Sort *sort) {
+  *sort = (Sort){sort->spare_keys, sort->keys, sort->spare_order, sort->order, sort->count};
+}
+
 typedef struct {
   void *(*allocate)(Device *device, size_t bytes);
   void (*release)(Device *device, void *data);
@@ -44,6 +49,8 @@ struct Device {
 
 // `lanes` names an instruction set (avx512, avx2, baseline or scalar); NULL takes the widest.
 Device *cpu_device_create(Pool *pool, const char *lanes, Error *error);
+// Fails, saying why, if there is no usable GPU.
+Device *cuda_device_create(Error *error);
 void device_destroy(Device *device);
 
 // Waits for all work, and reports the first failure or an interrupt.

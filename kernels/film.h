@@ -57,7 +57,7 @@ KERNEL void film_develop(const Develop *job, int first) {
 
   const float full = job->format.depth_bits == 8 ? 255 : 65535;
   Bits codes[4] = {bits_of(0), bits_of(0), bits_of(0), bits_of(0)};
-  if (any(light.x + light.y + light.z > 0.0f)) {
+  if (any_lane(light.x + light.y + light.z > 0.0f)) {
     light = vector(clamp(light.x, 0, 1e6f), clamp(light.y, 0, 1e6f), clamp(light.z, 0, 1e6f));
     if (job->filmic) light = filmic(light);
     Vector shown = vector(srgb_encode(light.x), srgb_encode(light.y), srgb_encode(light.z));

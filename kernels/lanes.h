@@ -16,9 +16,12 @@
 
 #ifdef __CUDACC__
 #define KERNEL static __device__ __forceinline__
-#define UNROLL _Pragma("unroll")
 #else
 #define KERNEL static inline __attribute__((always_inline, unused))
+#endif
+#ifdef __NVCC__
+#define UNROLL _Pragma("unroll")
+#else
 #define UNROLL _Pragma("GCC unroll 32")
 #endif
 
@@ -36,7 +39,7 @@ KERNEL Real maximum_of(Real a, float b) { return maximum(a, real(b)); }
 KERNEL Real clamp(Real x, float low, float high) { return minimum_of(maximum_of(x, low), high); }
 KERNEL Real absolute(Real x) { return from_bits(to_bits(x) & 0x7fffffffu); }
 KERNEL Real only(Mask keep, Real x) { return choose(keep, x, real(0)); }
-KERNEL bool any(Mask mask) { return mask_bits(mask) != 0; }
+KERNEL bool any_lane(Mask mask) { return mask_bits(mask) != 0; }
 KERNEL Real blend(Real from, Real to, Real amount) { return from + (to - from) * amount; }
 
 // Both for |x| < 2^22.

@@ -134,7 +134,7 @@ KERNEL void store_cell(const LatticeStep *job, int index, const CellState *cell,
   UNROLL
   for (int moment = 0; moment < MOMENT_COUNT; moment++)
     moments[moment] = moments[moment] * rest + job->ambient[moment] * sponge;
-  if (any(solid)) {
+  if (any_lane(solid)) {
     UNROLL
     for (int moment = 0; moment < MOMENT_COUNT; moment++)
       moments[moment] =
@@ -167,7 +167,7 @@ KERNEL void lattice_step(const LatticeStep *job, int first) {
     if (LANES > 1 && index % WIDEST_LANES == 0) prefetch_cells(job, index + 128);
     const Whole walls = load_whole(job->walls + index);
     raw[item] =
-        any(walls != 0) ? stream(job, index, walls, true) : stream(job, index, walls, false);
+        any_lane(walls != 0) ? stream(job, index, walls, true) : stream(job, index, walls, false);
   }
   for (int item = 0; item < LATTICE_BATCH; item++)
     cells[item] = analyse(job, &raw[item], load(job->lift + first + item * LANES));

@@ -29,3 +29,5 @@ configure_file(output: 'tiers.h', configuration: {'CPU_TIERS(X)': ' '.join(tier_
 
 device_sources = files('device.c', 'cpu/device.c', 'cpu/sort.c')
 simulation_kernels = files('simulation_kernels.h')
+
+subdir('cuda')

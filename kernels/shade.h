@@ -112,5 +112,5 @@ KERNEL Real escaping_share(Real depth, Real *clear) {
   const Real root = 1.0f + y * series, square = root * root;
   *clear = 1.0f / (square * square);
   const Real share = 0.25f * series * (root + 1.0f) * (square + 1.0f) * *clear;
-  return any(depth > 40.0f) ? choose(depth > 40.0f, 1.0f / depth, share) : share;
+  return any_lane(depth > 40.0f) ? choose(depth > 40.0f, 1.0f / depth, share) : share;
 }

@@ -152,9 +152,14 @@ KERNEL void deposit_sphere(const Sphere *stored, float near_m, float far_m, cons
   const size_t rows_per_packet = (size_t)packets->rows_per_packet;
   // Two short loops overlap their turns in the processor better than one long one.
   Chords chords[MY_PACKETS];
-  FOR_EACH_BIT (mine, covered)
+  // With one packet the index is plainly 0, which keeps these arrays in registers.
+  FOR_EACH_BIT (bit, covered) {
+    const size_t mine = MY_PACKETS > 1 ? bit : 0;
     chords[mine] = find_chords(&sphere, packets->x[mine], packets->y[mine]);
-  FOR_EACH_BIT (mine, covered)
+  }
+  FOR_EACH_BIT (bit, covered) {
+    const size_t mine = MY_PACKETS > 1 ? bit : 0;
     deposit_chords(&sphere, &local, &chords[mine], rows + mine * rows_per_packet, first_bins[mine],
                    boundaries, degree, channels);
+  }
 }

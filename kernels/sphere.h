@@ -25,7 +25,7 @@ typedef struct {
   bool carries_colour;
   float depth_per_density; // optical depth through a sphere's centre, per metre of radius
   float step_per_radius;
-  float fixed_step_m; // if not 0, serves for every sphere that is large enough on screen
+  float fixed_step_m; // if not 0, serves for every sphere
 } SphereProjection;
 
 #define SMALLEST_RADIUS_PX 2.0f
@@ -84,18 +84,10 @@ KERNEL void sphere_edges(Real x, Real z, Real xx, Real zx, Real zz, float focal_
   *high = choose(in_front, middle + focal_px * (x * z - zx + root) / lead, real(1e6f));
 }
 
-// The smallest power of two that is at least x, and at least 1.
-KERNEL Real doubling_above(Real x) {
-  return from_bits((to_bits(maximum_of(x, 1)) + 0x007fffffu) & 0x7f800000u);
-}
-
 // A sphere that colours a ray by itself needs shorter steps than one of a faint crowd, and so does
 // one far off the axis, where a step in depth is a longer one along the ray.
-KERNEL Real sphere_step(const SphereProjection *job, Vector centre, Real thinnest_m,
-                        Real smallest_m, Real density) {
-  if (job->fixed_step_m > 0)
-    return job->fixed_step_m *
-           doubling_above(smallest_m * (job->step_per_radius / job->fixed_step_m));
+KERNEL Real sphere_step(const SphereProjection *job, Vector centre, Real thinnest_m, Real density) {
+  if (job->fixed_step_m > 0) return real(job->fixed_step_m);
   const Real depth = job->depth_per_density * density * thinnest_m;
   const Real upright = maximum_of(centre.z / maximum_of(length(centre), 1e-9f), 0.5f);
   return job->step_per_radius * thinnest_m * upright *
@@ -122,7 +114,7 @@ KERNEL void sphere_project(const SphereProjection *job, int first) {
 
   const Real smallest = minimum_of(smallest_m * per_m, 1e6f);
   const Real widening = maximum_of(smallest * smallest - thinnest, 0);
-  if (any(widening > 0.0f)) {
+  if (any_lane(widening > 0.0f)) {
     const Triangle narrow = factor;
     spread = add_to_diagonal(spread, widening);
     factor = cholesky(spread, real(1e-6f));
@@ -153,7 +145,7 @@ KERNEL void sphere_project(const SphereProjection *job, int first) {
   bounds.near_m = centre_m.z - reach_m;
   bounds.far_m = centre_m.z + reach_m;
   visible &= bounds.far_m > 0.0f;
-  bounds.step_m = sphere_step(job, centre, square_root(thinnest) * unit_m, smallest_m, density);
+  bounds.step_m = sphere_step(job, centre, square_root(thinnest) * unit_m, density);
   file_particles(&job->filing, view, first, bounds, log_two(maximum_of(centre_m.z, 1e-12f)),
                  visible);
 

@@ -27,7 +27,7 @@ KERNEL float team_minimum(Real x) {
 
 KERNEL float team_sum(Real x) {
   for (int gap = TEAM_SIZE / 2; gap; gap /= 2) x += __shfl_xor_sync(~0u, x, gap);
-  return x;
+  return __shfl_sync(~0u, x, 0); // every member must branch on the very same bits
 }
 #else
 enum { TEAM_SIZE = 1 };

@@ -25,6 +25,7 @@ typedef struct {
   int left, top; // pixels
   int run_count;
   Run runs[MAX_RUNS];
+  int stack[TREE_MAX_DEPTH];
 } Tile;
 
 #define SPAN_MEETS(span, first, length)                                                            \
@@ -32,7 +33,7 @@ typedef struct {
 
 // Stops at nodes of at most `grain` leaves. Returns false if they are too many.
 KERNEL bool walk_tree(Tile *tile, const MarchLayer *layers, int layer, int grain) {
-  int stack[TREE_MAX_DEPTH], height = 0;
+  int *stack = tile->stack, height = 0;
   stack[height++] = layers[layer].root;
   while (height) {
     const Node *node = &layers[layer].nodes[stack[--height]];

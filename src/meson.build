@@ -13,6 +13,10 @@ core_library = static_library('core', device_sources, simulation_sources,
 core = declare_dependency(link_with: [core_library] + tier_libraries, include_directories: includes,
                           dependencies: system)
 
+if not get_option('program')
+  subdir_done()
+endif
+
 fingerprint = custom_target(output: 'fingerprint.c', depfile: 'fingerprint.d',
   input: simulation_sources + simulation_kernels,
   command: [embed, 'fingerprint', '@OUTPUT@', '@INPUT@'])
@@ -38,7 +42,8 @@ pipeline_library = static_library('pipeline', builtin_scenes, fingerprint, video
   dependencies: [core] + libraries)
 pipeline = declare_dependency(link_with: pipeline_library, dependencies: [core] + libraries)
 
-program_sources = files(
+# All but a CUDA back end, so that the tests can link the emulated one.
+program = declare_dependency(dependencies: pipeline, link_whole: static_library('cli',
   'cli/bake.c', 'cli/keys.c', 'cli/main.c', 'cli/options.c', 'cli/progress.c', 'cli/render.c',
   'cli/run.c', 'cli/scenes.c',
-)
+  dependencies: pipeline, c_args: '-DBRAZIER_VERSION="@0@"'.format(meson.project_version())))

@@ -12,7 +12,8 @@ def scenes(paths: list[Path]) -> str:
     for path in paths:
         text = ",".join(str(byte) for byte in path.read_bytes() + b"\0")
         rows.append(f'{{"{path.stem}", (const char *)(const unsigned char[]){{{text}}}}},\n')
-    return f'#include "scene/builtin.h"\nconst BuiltinScene BUILTIN_SCENES[] = {{\n{"".join(rows)}{{0}}}};\n'
+    table = "".join(rows) + "{0}"
+    return f'#include "scene/builtin.h"\nconst BuiltinScene BUILTIN_SCENES[] = {{\n{table}}};\n'
 
 
 def fingerprint(paths: list[Path], output: Path) -> str:

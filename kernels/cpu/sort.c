@@ -46,7 +46,7 @@ void cpu_sort(Pool *pool, Sort *sort, Error *error) {
         place += count;
       }
     pool_loop(pool, sort->count, BLOCK_ITEMS, scatter, &pass);
-    *sort = (Sort){sort->spare_keys, sort->keys, sort->spare_order, sort->order, sort->count};
+    sort_swap(sort);
   }
   free(pass.places);
 }

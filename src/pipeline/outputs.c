@@ -56,7 +56,8 @@ bool outputs_plan(Outputs *outputs, const Scene *scene, const char *const *patte
   return true;
 }
 
-bool outputs_write_stills(const Outputs *outputs, int frame, const Image *pictures, Error *error) {
+bool outputs_write_stills(const Outputs *outputs, int frame, const Picture *pictures,
+                          Error *error) {
   for (const Output *output = outputs->outputs; output < outputs->outputs + outputs->count;
        output++) {
     if (!output->format->write) continue;
@@ -64,20 +65,20 @@ bool outputs_write_stills(const Outputs *outputs, int frame, const Image *pictur
     sequence_path(output->pattern, frame, path);
     Draft draft;
     if (!draft_open(&draft, path, error)) return false;
-    output->format->write(&draft, &pictures[output->picture], error);
+    output->format->write(&draft, &pictures[output->picture].image, error);
     if (!draft_finish(&draft, error)) return false;
   }
   return true;
 }
 
-bool outputs_write_videos(Outputs *outputs, const Image *pictures, Error *error) {
+bool outputs_write_videos(Outputs *outputs, const Picture *pictures, Error *error) {
   for (Output *output = outputs->outputs; output < outputs->outputs + outputs->count; output++) {
     if (!output->format->open_video) continue;
     if (!output->video && draft_open(&output->draft, output->pattern, error))
       output->video = output->format->open_video(&output->draft, outputs->scene->size_px,
                                                  outputs->scene->fps, error);
     if (!output->video ||
-        !output->format->add_frame(output->video, &pictures[output->picture], error))
+        !output->format->add_frame(output->video, &pictures[output->picture].image, error))
       return false;
   }
   return true;

@@ -2,7 +2,7 @@
 #pragma once
 #include "base/sequence.h"
 #include "formats/format.h"
-#include "model/settings.h"
+#include "render/renderer.h"
 
 enum { MAX_OUTPUTS = 16 };
 
@@ -25,8 +25,8 @@ typedef struct {
 bool outputs_plan(Outputs *outputs, const Scene *scene, const char *const *patterns, int count,
                   FrameRange range, bool force, Error *error);
 // Any number of frames at once.
-bool outputs_write_stills(const Outputs *outputs, int frame, const Image *pictures, Error *error);
+bool outputs_write_stills(const Outputs *outputs, int frame, const Picture *pictures, Error *error);
 // One frame at a time, in order.
-bool outputs_write_videos(Outputs *outputs, const Image *pictures, Error *error);
+bool outputs_write_videos(Outputs *outputs, const Picture *pictures, Error *error);
 // Publishes the videos, or if `error` is set discards them.
 bool outputs_finish(Outputs *outputs, Error *error);

@@ -14,7 +14,7 @@
 typedef struct {
   Particles layers[MAX_LAYERS];
   bool cached;
-  Image pictures[MAX_OUTPUTS];
+  Picture pictures[MAX_OUTPUTS];
 } Slot;
 
 typedef struct {
@@ -23,9 +23,9 @@ typedef struct {
   Statistics *statistics;
   FrameRange frames;
   Pool *pool;
-  Device *simulating, *rendering; // one each, as the two run at once
-  Simulation *simulation;         // made only when a frame is not in the cache
-  Renderer *renderer;             // NULL when baking
+  Device *simulating, *rendering, *fetching; // one each, as the three run at once
+  Simulation *simulation;                    // made only when a frame is not in the cache
+  Renderer *renderer;                        // NULL when baking
   Cache cache;
   Outputs outputs;
   int slot_count;
@@ -93,13 +93,22 @@ static bool render_station(void *context, int item, Error *error) {
     particles += slot->layers[index].count;
   if (particles > pipeline->statistics->max_particles)
     pipeline->statistics->max_particles = particles;
-  bool ok = !pipeline->renderer || renderer_draw(pipeline->renderer, slot->layers, error);
+  bool ok = !pipeline->renderer || renderer_build_trees(pipeline->renderer, slot->layers, error);
   free_layers(pipeline, slot);
+  ok = ok && (!pipeline->renderer || renderer_march(pipeline->renderer, error));
   for (int index = 0; ok && index < pipeline->outputs.picture_count; index++) {
-    slot->pictures[index].format = pipeline->outputs.pictures[index];
+    slot->pictures[index].image.format = pipeline->outputs.pictures[index];
     ok = renderer_develop(pipeline->renderer, &slot->pictures[index], error);
   }
   return ok;
+}
+
+static bool fetch_station(void *context, int item, Error *error) {
+  Pipeline *pipeline = context;
+  Slot *slot = begin_work(pipeline, item, STAGE_FILM);
+  for (int index = 0; index < pipeline->outputs.picture_count; index++)
+    if (!picture_fetch(pipeline->fetching, &slot->pictures[index], error)) return false;
+  return true;
 }
 
 static bool stills_station(void *context, int item, Error *error) {
@@ -122,13 +131,17 @@ static bool video_station(void *context, int item, Error *error) {
   return true;
 }
 
+// The choice is made once: a GPU that fails later stops the run.
 static bool open_devices(Pipeline *pipeline, Error *error) {
   const Request *request = pipeline->request;
-  if (request->device == DEVICE_CUDA)
-    return FAIL(error, "this build of Brazier has no CUDA back end");
-  pipeline->statistics->device = "cpu";
-  pipeline->simulating = cpu_device_create(pipeline->pool, request->lanes, error);
-  pipeline->rendering = cpu_device_create(pipeline->pool, request->lanes, error);
+  if (request->device == DEVICE_CUDA || (request->device == DEVICE_AUTO && !request->lanes))
+    pipeline->rendering = cuda_device_create(request->device == DEVICE_CUDA ? error : &(Error){0});
+  const bool cuda = pipeline->rendering != NULL;
+  pipeline->statistics->device = cuda ? "cuda" : "cpu";
+  Device **devices[] = {&pipeline->rendering, &pipeline->simulating, &pipeline->fetching};
+  for (int index = cuda; index < COUNT_OF(devices) && !error->status; index++)
+    *devices[index] =
+        cuda ? cuda_device_create(error) : cpu_device_create(pipeline->pool, request->lanes, error);
   return !error->status;
 }
 
@@ -155,9 +168,10 @@ static bool prepare(Pipeline *pipeline, Scene *scene, Error *error) {
 }
 
 static bool run_line(Pipeline *pipeline, Error *error) {
-  static const Station stations[] = {{read_station, false},   {simulate_station, true},
-                                     {cache_station, false},  {render_station, true},
-                                     {stills_station, false}, {video_station, true}};
+  static const Station stations[] = {{read_station, false},  {simulate_station, true},
+                                     {cache_station, false}, {render_station, true},
+                                     {fetch_station, true},  {stills_station, false},
+                                     {video_station, true}};
   const int threads = pool_threads(pipeline->pool);
   pipeline->slot_count = threads < LINE_MAX_SLOTS ? threads : LINE_MAX_SLOTS;
   const Line line = {stations, COUNT_OF(stations), frame_range_count(pipeline->frames),
@@ -171,12 +185,14 @@ static bool run_line(Pipeline *pipeline, Error *error) {
 static void release(Pipeline *pipeline) {
   for (Slot *slot = pipeline->slots; slot < pipeline->slots + pipeline->slot_count; slot++) {
     free_layers(pipeline, slot);
-    for (int index = 0; index < MAX_OUTPUTS; index++) free(slot->pictures[index].pixels);
+    for (int index = 0; index < MAX_OUTPUTS; index++)
+      picture_release(pipeline->rendering, &slot->pictures[index]);
   }
   renderer_destroy(pipeline->renderer);
   simulation_destroy(pipeline->simulation);
   device_destroy(pipeline->simulating);
   device_destroy(pipeline->rendering);
+  device_destroy(pipeline->fetching);
 }
 
 // What the pool did not see is the video encoder's own threads.

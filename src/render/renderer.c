@@ -9,7 +9,7 @@
 
 typedef struct {
   float step_per_radius;       // where the march checks its own error
-  float sheet_step_per_radius; // for the flame sheet, where it does not
+  float sheet_step_per_detail; // for a simulated flame sheet, where it does not
   float tolerance;
 } Effort;
 
@@ -30,8 +30,8 @@ struct Renderer {
   Pool *pool;
   Camera camera;
   TreeScratch scratch;
-  Buffer march_layers, planes, developed;
-  Planes image;
+  Buffer march_layers, planes;
+  March march;
   MarchLayer drawn[MAX_LAYERS]; // this frame's layers that have particles
   LayerState layers[MAX_LAYERS];
 };
@@ -45,8 +45,6 @@ Renderer *renderer_create(const Scene *scene, Quality quality, Device *device, P
   renderer->device = device;
   renderer->pool = pool;
   renderer->camera = camera_create(&scene->camera, scene->size_px);
-  renderer->image.row = (int)round_up((size_t)scene->size_px[0], WIDEST_LANES);
-  renderer->image.plane = renderer->image.row * round_up((size_t)scene->size_px[1], WIDEST_LANES);
   for (int index = 0; index < scene->layer_count; index++)
     shader_prepare(&scene->layers[index].shade, quality, &renderer->layers[index].shader);
   return renderer;
@@ -62,7 +60,6 @@ void renderer_destroy(Renderer *renderer) {
   tree_scratch_release(device, &renderer->scratch);
   device_release(device, &renderer->march_layers);
   device_release(device, &renderer->planes);
-  device_release(device, &renderer->developed);
   free(renderer);
 }
 
@@ -82,10 +79,13 @@ static void prepare_layer(Renderer *renderer, LayerState *state, const Particles
       .depth_per_density = sheet ? 0
                                  : shader->extinction_per_m *
                                        (shader->falloff_degree == BIWEIGHT_DEGREE ? 16 / 15.0f : 1),
-      .step_per_radius =
-          sheet ? renderer->effort.sheet_step_per_radius : renderer->effort.step_per_radius};
-  if (sheet) job.fixed_step_m = job.step_per_radius * particles->detail_m;
+      .step_per_radius = renderer->effort.step_per_radius * (sheet ? 0.1f : 1)};
   camera_locate(&renderer->camera, particles->origin_m, job.origin_m);
+  // One step for a whole simulated flame, no finer than its pixels need, so that tiles cannot
+  // differ.
+  if (sheet && particles->detail_m > 0)
+    job.fixed_step_m = renderer->effort.sheet_step_per_detail *
+                       fmaxf(particles->detail_m, 0.25f * job.origin_m[2] / job.view.focal_px);
   job.filing.first_octave =
       log2f(fmaxf(fabsf(job.origin_m[2]), 1e-6f)) - 512 / job.filing.cells_per_octave;
   run_sphere_project(device, &job, particles->count);
@@ -102,55 +102,73 @@ static void prepare_layer(Renderer *renderer, LayerState *state, const Particles
     march->grid_m = job.fixed_step_m;
 }
 
-bool renderer_draw(Renderer *renderer, Particles *layers, Error *error) {
+bool renderer_build_trees(Renderer *renderer, Particles *layers, Error *error) {
   Device *device = renderer->device;
-  const View *view = &renderer->camera.view;
+  const int layer_count = renderer->scene->layer_count;
   pool_charge(renderer->pool, STAGE_TREE);
-  March march = {.view = *view, .opaque = renderer->effort.tolerance / 200};
-  for (int index = 0; index < renderer->scene->layer_count; index++) {
+  March *march = &renderer->march;
+  *march = (March){.view = renderer->camera.view, .opaque = renderer->effort.tolerance / 200};
+  for (int index = 0; index < layer_count; index++) {
     if (layers[index].count == 0) continue;
     device_move_particles(device, &layers[index], true);
-    prepare_layer(renderer, &renderer->layers[index], &layers[index], &march);
+    prepare_layer(renderer, &renderer->layers[index], &layers[index], march);
   }
-  march.layers = device_reserve(device, &renderer->march_layers,
-                                renderer->scene->layer_count * sizeof(MarchLayer));
+  march->layers = device_reserve(device, &renderer->march_layers, layer_count * sizeof(MarchLayer));
   device_copy(device, renderer->march_layers.data, renderer->drawn,
-              march.layer_count * sizeof(MarchLayer));
-
-  pool_charge(renderer->pool, STAGE_MARCH);
-  // An odd count keeps the packets off each other's cache sets and shared-memory banks.
-  march.rows_per_packet =
-      (march.field_rows + (march.layer_count > 1 ? SLAB_PAIRS * PAIR_ROWS : 0)) | 1;
-  renderer->image.values =
-      device_reserve(device, &renderer->planes, 4 * sizeof(float) * renderer->image.plane);
-  march.image = renderer->image;
-  const int across = (view->width_px + device->tile_width_px - 1) / device->tile_width_px;
-  const int down = (view->height_px + device->tile_height_px - 1) / device->tile_height_px;
-  run_march_tile(device, &march, across * down);
+              march->layer_count * sizeof(MarchLayer));
   return device_finish(device, error);
 }
 
-bool renderer_develop(Renderer *renderer, Image *image, Error *error) {
+bool renderer_march(Renderer *renderer, Error *error) {
+  Device *device = renderer->device;
+  March *march = &renderer->march;
+  pool_charge(renderer->pool, STAGE_MARCH);
+  // An odd count keeps the packets off each other's cache sets and shared-memory banks.
+  march->rows_per_packet =
+      (march->field_rows + (march->layer_count > 1 ? SLAB_PAIRS * PAIR_ROWS : 0)) | 1;
+  Planes *image = &march->image;
+  image->row = (int)round_up((size_t)march->view.width_px, WIDEST_LANES);
+  image->plane = image->row * round_up((size_t)march->view.height_px, WIDEST_LANES);
+  image->values = device_reserve(device, &renderer->planes, 4 * sizeof(float) * image->plane);
+  const int across = (march->view.width_px + device->tile_width_px - 1) / device->tile_width_px;
+  const int down = (march->view.height_px + device->tile_height_px - 1) / device->tile_height_px;
+  run_march_tile(device, march, across * down);
+  return device_finish(device, error);
+}
+
+static size_t image_bytes(const Image *image) {
+  return image->row_bytes * (size_t)image->height_px;
+}
+
+bool renderer_develop(Renderer *renderer, Picture *picture, Error *error) {
   Device *device = renderer->device;
   const Scene *scene = renderer->scene;
+  Image *image = &picture->image;
   pool_charge(renderer->pool, STAGE_FILM);
-  image->width_px = scene->size_px[0];
-  image->height_px = scene->size_px[1];
-  image->row_bytes = (size_t)renderer->image.row * (size_t)image->format.depth_bits / 2;
-  const size_t bytes = image->row_bytes * (size_t)image->height_px;
-  if (!image->pixels) image->pixels = memory_aligned(bytes, error);
-  if (!image->pixels) return false;
-
-  Develop job = {.image = renderer->image,
+  Develop job = {.image = renderer->march.image,
                  .format = image->format,
                  .gain = (float)exp2(scene->exposure_stops),
-                 .filmic = scene->tone == TONE_FILMIC,
-                 .words = device->shares_host_memory
-                              ? (void *)image->pixels
-                              : device_reserve(device, &renderer->developed, bytes)};
+                 .filmic = scene->tone == TONE_FILMIC};
   for (int channel = 0; channel < 3; channel++)
     job.background[channel] = (float)scene->background.colour[channel];
-  run_film_develop(device, &job, renderer->image.row * image->height_px);
-  if (!device->shares_host_memory) device_copy(device, image->pixels, job.words, bytes);
+  image->width_px = scene->size_px[0];
+  image->height_px = scene->size_px[1];
+  image->row_bytes = (size_t)job.image.row * (size_t)image->format.depth_bits / 2;
+  if (!image->pixels) image->pixels = memory_aligned(image_bytes(image), &device->error);
+  job.words = device->shares_host_memory
+                  ? (void *)image->pixels
+                  : device_reserve(device, &picture->staged, image_bytes(image));
+  run_film_develop(device, &job, job.image.row * image->height_px);
   return device_finish(device, error);
+}
+
+bool picture_fetch(Device *device, Picture *picture, Error *error) {
+  if (picture->staged.data)
+    device_copy(device, picture->image.pixels, picture->staged.data, image_bytes(&picture->image));
+  return device_finish(device, error);
+}
+
+void picture_release(Device *device, Picture *picture) {
+  free(picture->image.pixels);
+  device_release(device, &picture->staged);
 }

@@ -25,7 +25,7 @@ def run(arguments, status=0, program=BRAZIER, **options):
     result = subprocess.run(
         [program, *shlex.split(arguments)], capture_output=True, text=True, timeout=240, **options
     )
-    assert result.returncode == status, result.stderr
+    assert status in (None, result.returncode), result.stderr
     return result
 
 

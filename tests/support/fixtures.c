@@ -76,6 +76,11 @@ void set_layer(Layer *layer, const char *key, const char *text) {
           &trouble);
 }
 
+void shrink_layer(Scene *scene, Layer *layer) {
+  scene->air.resolution = 0.3;
+  store_key(layer->method->parameters, "detail", "0.3", layer->settings);
+}
+
 void free_scene(Scene *scene) {
   for (int index = 0; index < scene->layer_count; index++) free(scene->layers[index].settings);
   free(scene);
@@ -137,10 +142,14 @@ float *render_linear(const Scene *scene, Quality quality, Device *device, Pool *
   for (int index = 0; index < scene->layer_count; index++)
     copies[index] = copy_particles(&layers[index]);
   Renderer *renderer = renderer_create(scene, quality, device, pool, &trouble);
-  Image image = {.format = {32, ALPHA_PREMULTIPLIED}};
-  require(renderer && renderer_draw(renderer, copies, &trouble) &&
-              renderer_develop(renderer, &image, &trouble),
+  Picture picture = {.image.format = {32, ALPHA_PREMULTIPLIED}};
+  require(renderer && renderer_build_trees(renderer, copies, &trouble) &&
+              renderer_march(renderer, &trouble) &&
+              renderer_develop(renderer, &picture, &trouble) &&
+              picture_fetch(device, &picture, &trouble),
           &trouble);
+  device_release(device, &picture.staged);
+  const Image image = picture.image;
   renderer_destroy(renderer);
   for (int index = 0; index < scene->layer_count; index++)
     device_free_particles(device, &copies[index]);

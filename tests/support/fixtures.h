@@ -11,6 +11,8 @@ Scene *plain_scene(int width_px, int height_px);
 Layer *add_layer(Scene *scene, const char *method);
 // Sets a layer's key, its own or its method's, from numbers or a choice as YAML would give them.
 void set_layer(Layer *layer, const char *key, const char *text);
+// Makes a simulated layer coarse enough for a quick test.
+void shrink_layer(Scene *scene, Layer *layer);
 void free_scene(Scene *scene);
 
 // A seeded stream, independent of the product's own generator.
