@@ -7,6 +7,7 @@
 
 #define RENDERING_KERNELS(X)                                                                       \
   X(sphere_project, SphereProjection, LANES, 4096)                                                 \
+  X(flat_project, FlatProjection, LANES, 4096)                                                     \
   X(tree_fill_leaves, TreeBuild, 1, 16384)                                                         \
   X(tree_climb, TreeBuild, 1, 512)                                                                 \
   X(film_develop, Develop, LANES, 32768)

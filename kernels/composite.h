@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
   Glow bins[2];
   Vector merged_light;
+  Real thickest; // the greater optical depth of the two, from volumes only
 } Pair;
 
 enum { SLAB_PAIRS = SLAB_BINS / 2, PAIR_ROWS = sizeof(Pair) / sizeof(Real) };
@@ -31,7 +32,7 @@ typedef struct {
 } Doubt;
 
 KERNEL Pair pair_none(void) {
-  const Pair none = {{glow_none(), glow_none()}, glow_none().light};
+  const Pair none = {{glow_none(), glow_none()}, glow_none().light, real(0)};
   return none;
 }
 
@@ -40,6 +41,7 @@ KERNEL void pair_add(Pair *sum, const Pair *pair) {
     sum->bins[half].light = add(sum->bins[half].light, pair->bins[half].light);
     sum->bins[half].depth += pair->bins[half].depth;
   }
+  sum->thickest += pair->thickest;
   sum->merged_light = add(sum->merged_light, pair->merged_light);
 }
 
@@ -64,11 +66,13 @@ KERNEL bool shade_pair(const Shader *shader, int model, const Real *bin, const S
   }
   if (!any_lane(bin[0] + next[0] > 0.0f)) return false;
   Real merged[4];
+  UNROLL
   for (int channel = 0; channel < channels; channel++)
     merged[channel] = bin[channel] + next[channel];
   pair->bins[0] = shade_absorber(shader, model, bin, stretch);
   pair->bins[1] = shade_absorber(shader, model, next, stretch);
   pair->merged_light = shade_absorber(shader, model, merged, stretch).light;
+  pair->thickest = maximum(pair->bins[0].depth, pair->bins[1].depth);
   return true;
 }
 
@@ -83,7 +87,7 @@ KERNEL void lay_pair(Ray *ray, Doubt *doubt, const Pair *pair) {
     const Real merged = (front * front_depth + back * back_depth) / (front_depth + back_depth);
     doubt->discrepancy =
         add_scaled(doubt->discrepancy, add_scaled(light, pair->merged_light, -merged), ray->clear);
-    const Real thickest = minimum_of(maximum(front_depth, back_depth), 5);
+    const Real thickest = minimum_of(pair->thickest, 5);
     doubt->thickness += ray->clear * thickest * thickest * thickest;
   }
   ray->clear *= clear[0] * clear[1];
@@ -96,23 +100,23 @@ KERNEL void shade_packet(const Shader *shader, int model, const Slab *slab, Pack
   const int channels = shader_channels(model);
   Real *rows = packets->rows + mine * packets->rows_per_packet;
   const int first_bin = packets->first_bin[mine], last_bin = packets->last_bin[mine];
-  int first = mix->first, end = mix->end;
+  int first = mix->first, end = mix->end, own_first = 0, own_end = 0;
   if (first_bin <= last_bin) {
     // The flame's last bin reaches into the one after.
-    const int own_first = first_bin < FIRST_BIN ? 0 : (first_bin - FIRST_BIN) / 2;
-    const int own_end = (last_bin + 3 - FIRST_BIN) / 2;
+    own_first = first_bin < FIRST_BIN ? 0 : (first_bin - FIRST_BIN) / 2;
+    own_end = (last_bin + 3 - FIRST_BIN) / 2;
     first = own_first < first ? own_first : first;
     end = own_end > SLAB_PAIRS ? SLAB_PAIRS : own_end > end ? own_end : end;
   }
   const Real x = packets->x[mine], y = packets->y[mine],
-             stretch = square_root(1.0f + x * x + y * y);
+             stretch = slab->parallel ? real(1) : square_root(1.0f + x * x + y * y);
   for (int index = first; index < end; index++) {
     Pair pair = pair_none();
     const bool mixed = index >= mix->first && index < mix->end;
-    if (!shade_pair(shader, model, rows + (FIRST_BIN + 2 * index) * channels, slab, stretch,
-                    &pair) &&
-        !mixed)
-      continue;
+    const bool own =
+        index >= own_first && index < own_end &&
+        shade_pair(shader, model, rows + (FIRST_BIN + 2 * index) * channels, slab, stretch, &pair);
+    if (!own && !mixed) continue;
     if (mixed) pair_add(&pair, &mix->pairs[index]);
     if (ray) lay_pair(ray, doubt, &pair);
     if (mixed || !ray) mix->pairs[index] = ray ? pair_none() : pair;

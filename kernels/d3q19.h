@@ -16,6 +16,14 @@ KERNEL int direction_opposite(int direction) {
   return direction == 0 ? 0 : direction % 2 ? direction + 1 : direction - 1;
 }
 
+// With its vertical part reversed.
+KERNEL int direction_mirrored(int direction) {
+  if (direction_step(direction, 2) == 0) return direction;
+  return direction <= 6             ? direction_opposite(direction)
+         : (direction - 11) % 4 < 2 ? direction + 2
+                                    : direction - 2;
+}
+
 KERNEL float direction_weight(int direction) {
   return direction == 0 ? 1 / 3.0f : direction <= 6 ? 1 / 18.0f : 1 / 36.0f;
 }

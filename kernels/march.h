@@ -111,25 +111,41 @@ KERNEL void shade_layer(const Shader *shader, const Slab *slab, Packets *packets
   if (packets->last_bin[mine] < 0 && mix->end == 0) return;
   if (shader->model == MODEL_FLAME)
     shade_packet(shader, MODEL_FLAME, slab, packets, mine, mix, ray, doubt);
-  else if (shader->model == MODEL_RAMP)
+  else if (shader->model != MODEL_COLOUR)
     shade_packet(shader, MODEL_RAMP, slab, packets, mine, mix, ray, doubt);
   else
     shade_packet(shader, MODEL_COLOUR, slab, packets, mine, mix, ray, doubt);
+}
+
+// Each flat is stamped in the one slab that holds its depth.
+KERNEL void stamp_leaf(const View *view, const MarchLayer *layer, const Leaf *leaf, uint32_t hits,
+                       const Slab *slab, const Packets *packets, Mix *mixes) {
+  FOR_EACH_BIT (slot, hits) prefetch(&layer->flats[leaf->particle[slot]]);
+  const Stamp stamp = layer->stamp;
+  FOR_EACH_BIT (slot, hits) {
+    if (leaf->near_m[slot] < slab->start_m) continue;
+    const Flat flat = layer->flats[leaf->particle[slot]];
+    const int bin = bin_at(slab, leaf->near_m[slot]) - FIRST_BIN;
+    stamp_flat(&stamp, &flat, bin < SLAB_BINS ? bin : SLAB_BINS - 1,
+               packets_under(view, packets, leaf->columns[slot], leaf->rows[slot]), view->focal_px,
+               packets, mixes);
+  }
 }
 
 // Deposits every layer, and shades all but the last into the mix. Returns that last one, or NULL.
 KERNEL const MarchLayer *fill_slab(const March *job, TeamMemory *team, const Slab *slab,
                                    Packets *packets, Mix *mixes) {
   const Tile *tile = &team->tile;
-  const float from_m = slab->start_m - slab->step_m,
-              to_m = slab->start_m + SLAB_BINS * slab->step_m;
+  const float from_m = slab->from_m, to_m = slab->end_m;
   const MarchLayer *current = NULL;
   for (int index = 0; index < tile->run_count; index++) {
     const Run *run = &tile->runs[index];
     if (run->far_m <= from_m || run->near_m >= to_m) continue;
     for (const Leaf *leaf = run->leaves; leaf < run->leaves + run->leaf_count; leaf++) {
       const uint32_t hits = leaf_hits(tile, leaf, from_m, to_m);
-      if (!hits) continue;
+      if (job->layers[run->layer].flats)
+        stamp_leaf(&job->view, &job->layers[run->layer], leaf, hits, slab, packets, mixes);
+      if (!hits || job->layers[run->layer].flats) continue;
       if (current && current != &job->layers[run->layer])
         FOR_MY_PACKETS (mine)
           shade_layer(&current->shader, slab, packets, mine, &mixes[mine], NULL, NULL);
@@ -175,8 +191,8 @@ KERNEL bool next_slab(const March *job, const Tile *tile, float depth_m, float l
                       Slab *slab) {
   const float behind_m = depth_m - last_step_m; // the flame sheet ends one bin after its spheres
   const float gap_m = least_reach(tile, behind_m, 0);
-  if (gap_m >= FAR_AWAY) return false;
-  float start_m = behind_m + gap_m;
+  float start_m = (behind_m + gap_m) * 0.9999995f; // rounding must not carry it past anything
+  if (gap_m >= FAR_AWAY || fmaxf(start_m, depth_m) >= job->view.far_m) return false;
   if (job->grid_m > 0) start_m = floorf(start_m / job->grid_m) * job->grid_m;
   slab->start_m = start_m > depth_m ? start_m : depth_m;
   slab->step_m = least_reach(tile, slab->start_m - last_step_m, SLAB_BINS) / SLAB_BINS;
@@ -188,14 +204,18 @@ KERNEL void march_rays(const March *job, TeamMemory *team, Real *rows, Ray *rays
   Mix mixes[MY_PACKETS];
   Ray trial[MY_PACKETS];
   start_packets(job, &team->tile, rows, &packets, mixes);
-  float depth_m = 0, last_step_m = 0, longest_m = FAR_AWAY;
+  float depth_m = job->view.near_m, last_step_m = 0, longest_m = FAR_AWAY;
   for (Slab slab; next_slab(job, &team->tile, depth_m, last_step_m, &slab);) {
     // No shorter than floats can tell apart, which also makes sure that the march ends.
     const float shortest_m = fmaxf(slab.step_m / 512, slab.start_m * 2e-7f);
     slab.step_m = fmaxf(fminf(slab.step_m, longest_m), shortest_m);
     if (job->grid_m > 0 && slab.step_m > job->grid_m)
       slab.step_m = floorf(slab.step_m / job->grid_m + 0.01f) * job->grid_m;
+    slab.end_m = fminf(slab.start_m + SLAB_BINS * slab.step_m, job->view.far_m);
+    if (slab.end_m == job->view.far_m) slab.step_m = (slab.end_m - slab.start_m) / SLAB_BINS;
     slab.steps_per_m = 1 / slab.step_m;
+    slab.from_m = slab.start_m - fminf(slab.step_m, last_step_m);
+    slab.parallel = job->view.parallel;
     const MarchLayer *last = fill_slab(job, team, &slab, &packets, mixes);
     const float error =
         lay_slab(job, &(last ? last : job->layers)->shader, &slab, &packets, mixes, rays, trial);
@@ -208,8 +228,8 @@ KERNEL void march_rays(const March *job, TeamMemory *team, Real *rows, Ray *rays
       open |= rays[mine].clear > job->opaque;
     }
     if (!team_vote(open)) return;
-    last_step_m = job->grid_m > 0 ? fminf(slab.step_m, job->grid_m) : 0;
-    depth_m = slab.start_m + SLAB_BINS * slab.step_m;
+    last_step_m = job->grid_m > 0 ? fminf(slab.step_m, job->grid_m) : slab.step_m;
+    depth_m = slab.end_m;
   }
 }
 

@@ -19,7 +19,7 @@ typedef struct {
   float ramp_start[3];
   RampSegment segments[MAX_RAMP_STOPS - 1];
   float per_sheet_density, sheet_width, core;
-  float glow[GLOW_STEPS + 2][4]; // R, G and B per metre of sheet
+  float glow[GLOW_STEPS + 2][4]; // R, G and B; for a flame, per metre of sheet
 } Shader;
 
 KERNEL int shader_channels(int model) { return model == MODEL_COLOUR ? 4 : 2; }
@@ -45,18 +45,6 @@ KERNEL Vector ramp_colour(const Shader *shader, Real kelvin) {
   return colour;
 }
 
-// The `ramp` and `colour` models, which glow as much as they absorb. `stretch` is the ray's length
-// per unit of depth.
-KERNEL Glow shade_absorber(const Shader *shader, int model, const Real *bin, Real stretch) {
-  const Real inverse = 1.0f / maximum_of(bin[0], 1e-25f);
-  const Vector colour = model == MODEL_COLOUR ? scale(vector(bin[1], bin[2], bin[3]), inverse)
-                                              : ramp_colour(shader, bin[1] * inverse);
-  Glow glow;
-  glow.depth = maximum_of(bin[0], 0) * (stretch * shader->extinction_per_m);
-  glow.light = scale(colour, glow.depth);
-  return glow;
-}
-
 KERNEL Vector blackbody_glow(const Shader *shader, Real per_kelvin) {
   const Real place = clamp(per_kelvin * (COLDEST_GLOW_K * GLOW_STEPS), 0, GLOW_STEPS);
   const Whole entry = to_whole(place);
@@ -66,6 +54,24 @@ KERNEL Vector blackbody_glow(const Shader *shader, Real per_kelvin) {
   const Real between = place - to_real(entry);
   return vector(blend(hotter[0], cooler[0], between), blend(hotter[1], cooler[1], between),
                 blend(hotter[2], cooler[2], between));
+}
+
+// `smoke` is a ramp of one colour.
+KERNEL Vector temperature_colour(const Shader *shader, Real kelvin) {
+  const bool glows = shader->model == MODEL_FLAME || shader->model == MODEL_EMBER;
+  return glows ? blackbody_glow(shader, 1.0f / maximum_of(kelvin, 1)) : ramp_colour(shader, kelvin);
+}
+
+// Every model but `flame` glows as much as it absorbs. `stretch` is the ray's length
+// per unit of depth.
+KERNEL Glow shade_absorber(const Shader *shader, int model, const Real *bin, Real stretch) {
+  const Real inverse = 1.0f / maximum_of(bin[0], 1e-25f);
+  const Vector colour = model == MODEL_COLOUR ? scale(vector(bin[1], bin[2], bin[3]), inverse)
+                                              : temperature_colour(shader, bin[1] * inverse);
+  Glow glow;
+  glow.depth = maximum_of(bin[0], 0) * (stretch * shader->extinction_per_m);
+  glow.light = scale(colour, glow.depth);
+  return glow;
 }
 
 // A flame burns where fuel meets air: in a sheet around one level of the summed density. `x` runs

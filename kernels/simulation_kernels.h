@@ -2,7 +2,15 @@
 // give the same bits on every device. All that this file includes is part of the cache key.
 #pragma once
 #include "lattice.h"
-#include "parcel.h"
+#include "methods/ember_cubic.h"
+#include "methods/ember_flow.h"
+#include "methods/ember_lattice.h"
+#include "methods/ember_tree.h"
+#include "methods/flame_ballistic.h"
+#include "methods/flame_flow.h"
+#include "methods/flame_fractal.h"
+#include "methods/flame_gaussian.h"
+#include "methods/smoke_cooling.h"
 
 #define SIMULATION_KERNELS(X)                                                                      \
   X(lattice_step, LatticeStep, LATTICE_WIDTH, 8192)                                                \
@@ -11,4 +19,15 @@
   X(swarm_copy_sources, SwarmRenewal, LANES, 8192)                                                 \
   X(parcel_birth, ParcelBirth, LANES, 4096)                                                        \
   X(parcel_advance, ParcelJob, LANES, 2048)                                                        \
-  X(parcel_publish, ParcelJob, LANES, 2048)
+  X(parcel_publish, ParcelJob, LANES, 2048)                                                        \
+  X(motion_mark_living, MotionJob, LANES, 32768)                                                   \
+  X(bgk_collide, BgkLattice, LANES, 4096)                                                          \
+  X(bgk_stream, BgkLattice, 1, 4096)                                                               \
+  X(ember_lattice, EmberLattice, LANES, 16384)                                                     \
+  X(ember_tree, EmberTree, LANES, 16384)                                                           \
+  X(ember_cubic, EmberCubic, LANES, 16384)                                                         \
+  X(ember_flow, EmberFlow, LANES, 2048)                                                            \
+  X(flame_fractal, FlameFractal, LANES, 1024)                                                      \
+  X(flame_ballistic, FlameBallistic, LANES, 16384)                                                 \
+  X(flame_gaussian, FlameGaussian, LANES, 4096)                                                    \
+  X(smoke_cooling, SmokeCooling, LANES, 8192)

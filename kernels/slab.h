@@ -9,6 +9,8 @@ enum { SLAB_BINS = 32, FIRST_BIN = 2, END_BIN = FIRST_BIN + SLAB_BINS, FIELD_BIN
 
 typedef struct {
   float start_m, step_m, steps_per_m;
+  float from_m, end_m; // the first reaches back into the slab before
+  bool parallel;
 } Slab;
 
 // One team member's rays, and the bins that they have touched.
@@ -83,9 +85,14 @@ typedef struct {
   Real p, half_squared_m2, middle_m;
 } Chords;
 
-KERNEL Chords find_chords(const Sphere *sphere, Real x, Real y) {
+KERNEL Chords find_chords(const Sphere *sphere, Real x, Real y, bool parallel) {
   const Real vx = frame_row(sphere, 0, x, y), vy = frame_row(sphere, 1, x, y),
              vz = frame_row(sphere, 2, x, y);
+  if (parallel) {
+    const Real p = maximum_of(1.0f - vx * vx - vy * vy, 0);
+    const Chords chords = {p, p / (sphere->distance * sphere->distance) + 1e-30f, vz};
+    return chords;
+  }
   const Real across = vx * vx + vy * vy, inverse = 1.0f / (across + vz * vz);
   const Real p = maximum_of(1.0f - across * (sphere->distance * sphere->distance) * inverse, 0);
   const Chords chords = {p, p * inverse + 1e-30f, vz * sphere->distance * inverse};
@@ -135,9 +142,13 @@ KERNEL void deposit_sphere(const Sphere *stored, float near_m, float far_m, cons
     const Real vx = maximum_of(absolute(frame_row(&sphere, 0, x, y)) - slack[0], 0);
     const Real vy = maximum_of(absolute(frame_row(&sphere, 1, x, y)) - slack[1], 0);
     const Real vz = frame_row(&sphere, 2, x, y), reach = absolute(vz) + slack[2];
-    const Mask hit = (vx * vx + vy * vy) * (sphere.distance * sphere.distance - 1) <= reach * reach;
+    const Real across = vx * vx + vy * vy;
+    const Mask hit = slab->parallel
+                         ? across <= 1.0f
+                         : across * (sphere.distance * sphere.distance - 1) <= reach * reach;
     covered |= (uint64_t)mask_bits(hit) << mine;
-    const Real middle = (sphere.distance / vz - slab->start_m) * slab->steps_per_m;
+    const Real middle =
+        ((slab->parallel ? vz : sphere.distance / vz) - slab->start_m) * slab->steps_per_m;
     const Whole first =
         to_whole(clamp(middle + lead, (float)lowest, (float)(highest - boundaries)));
     store_whole(first_bins + mine, first);
@@ -155,7 +166,7 @@ KERNEL void deposit_sphere(const Sphere *stored, float near_m, float far_m, cons
   // With one packet the index is plainly 0, which keeps these arrays in registers.
   FOR_EACH_BIT (bit, covered) {
     const size_t mine = MY_PACKETS > 1 ? bit : 0;
-    chords[mine] = find_chords(&sphere, packets->x[mine], packets->y[mine]);
+    chords[mine] = find_chords(&sphere, packets->x[mine], packets->y[mine], local.parallel);
   }
   FOR_EACH_BIT (bit, covered) {
     const size_t mine = MY_PACKETS > 1 ? bit : 0;

@@ -7,6 +7,8 @@
 // `frame` takes camera space to one where the sphere is the unit ball, centred `distance` from the
 // eye along the third axis. A ray whose direction becomes v there misses the centre by
 // distance * |v.xy| / |v|, which keeps its precision however small and far the sphere is.
+// In a parallel view the rows take (x, y, 1) to the miss and to the depth of the chord's middle,
+// and `distance` is 1 over the longest half-chord.
 typedef struct {
   float frame[3][3];
   float distance;
@@ -17,22 +19,17 @@ typedef struct {
 } Sphere;
 
 typedef struct {
-  Particles particles;
-  View view;
-  float origin_m[3]; // of the layer, in camera space
-  Filing filing;
+  Projection common;
   Sphere *spheres;
-  bool carries_colour;
+  bool carries_colour, takes_alpha;
   float depth_per_density; // optical depth through a sphere's centre, per metre of radius
   float step_per_radius;
   float fixed_step_m; // if not 0, serves for every sphere
 } SphereProjection;
 
-#define SMALLEST_RADIUS_PX 2.0f
-
 // The spread of the sphere's support: its surface is x^T spread^-1 x = 1.
 KERNEL Triangle sphere_spread(const SphereProjection *job, int first) {
-  const Particles *particles = &job->particles;
+  const Particles *particles = &job->common.particles;
   if (!particles->values[CHANNEL_SHAPE_XX]) {
     const Real radius = channel_load(particles, CHANNEL_RADIUS, first), zero = real(0);
     const Triangle round = {radius * radius, zero, radius * radius, zero, zero, radius * radius};
@@ -41,9 +38,9 @@ KERNEL Triangle sphere_spread(const SphereProjection *job, int first) {
   const Vector upper = channel_load_vector(particles, CHANNEL_SHAPE_XX, first);
   const Vector lower = channel_load_vector(particles, CHANNEL_SHAPE_ZX, first);
   const Triangle shape = {upper.x, upper.y, upper.z, lower.x, lower.y, lower.z};
-  return gram(lower_transposed_times(shape, vector_of(job->view.axes[0])),
-              lower_transposed_times(shape, vector_of(job->view.axes[1])),
-              lower_transposed_times(shape, vector_of(job->view.axes[2])));
+  return gram(lower_transposed_times(shape, vector_of(job->common.view.axes[0])),
+              lower_transposed_times(shape, vector_of(job->common.view.axes[1])),
+              lower_transposed_times(shape, vector_of(job->common.view.axes[2])));
 }
 
 // Exact for a round sphere, and a little high for a stretched one.
@@ -69,9 +66,14 @@ KERNEL Real widened_depth(Real depth, Real shrink) {
 
 // The two slopes x / z at which planes through the eye touch the sphere, as pixel positions.
 // `visible` is cleared if the sphere is wholly outside the view along this axis.
-KERNEL void sphere_edges(Real x, Real z, Real xx, Real zx, Real zz, float focal_px, int pixels,
-                         Real *low, Real *high, Mask *visible) {
-  const float middle = 0.5f * (float)pixels, edge = middle / focal_px;
+KERNEL void sphere_edges(const View *view, Real unit_m, Real x, Real z, Real xx, Real zx, Real zz,
+                         int pixels, Real *low, Real *high, Mask *visible) {
+  const float focal_px = view->focal_px, middle = 0.5f * (float)pixels, edge = middle / focal_px;
+  if (view->parallel) {
+    *low = middle + focal_px * unit_m * (x - square_root(xx));
+    *high = middle + focal_px * unit_m * (x + square_root(xx));
+    return;
+  }
   for (int side = -1; side <= 1; side += 2) {
     const Real outside = (float)side * x - edge * z;
     *visible &=
@@ -89,19 +91,24 @@ KERNEL void sphere_edges(Real x, Real z, Real xx, Real zx, Real zz, float focal_
 KERNEL Real sphere_step(const SphereProjection *job, Vector centre, Real thinnest_m, Real density) {
   if (job->fixed_step_m > 0) return real(job->fixed_step_m);
   const Real depth = job->depth_per_density * density * thinnest_m;
-  const Real upright = maximum_of(centre.z / maximum_of(length(centre), 1e-9f), 0.5f);
+  const Real upright = job->common.view.parallel
+                           ? real(1)
+                           : maximum_of(centre.z / maximum_of(length(centre), 1e-9f), 0.5f);
   return job->step_per_radius * thinnest_m * upright *
          (0.4f + 1.0f / (1.0f + 400.0f * depth * depth));
 }
 
 KERNEL void sphere_project(const SphereProjection *job, int first) {
-  const Particles *particles = &job->particles;
-  const View *view = &job->view;
-  const Vector centre_m = add(view_rotate(view, channel_load_vector(particles, CHANNEL_X, first)),
-                              vector_of(job->origin_m));
-  const Real smallest_m = maximum_of(centre_m.z * (SMALLEST_RADIUS_PX / view->focal_px), 1e-12f);
+  const Particles *particles = &job->common.particles;
+  const View *view = &job->common.view;
+  const Vector centre_m = projected_centre(&job->common, first);
+  const Real smallest_m = maximum_of(
+      (view->parallel ? real(1) : centre_m.z) * (SMALLEST_RADIUS_PX / view->focal_px), 1e-12f);
   Real density = channel_load(particles, CHANNEL_DENSITY, first);
-  if (job->carries_colour) density *= channel_load(particles, CHANNEL_ALPHA, first);
+  if (job->takes_alpha) density *= channel_load(particles, CHANNEL_ALPHA, first);
+  Real boost;
+  density *= thinning_fade(&job->common, first, centre_m.z, &boost);
+  density *= boost;
 
   // Work in units of the sphere's own size, where nothing overflows.
   Triangle spread = sphere_spread(job, first);
@@ -127,35 +134,42 @@ KERNEL void sphere_project(const SphereProjection *job, int first) {
   }
 
   const Triangle to_ball = lower_inverse(factor);
-  const Vector toward = lower_times(to_ball, centre);
+  const Vector toward =
+      lower_times(to_ball, view->parallel ? vector(real(0), real(0), per_m) : centre);
   const Real distance = length(toward);
   Vector axes[3];
-  axes[2] = choose_vector(distance > 1e-9f, scale(toward, 1.0f / maximum_of(distance, 1e-9f)),
+  axes[2] = choose_vector(distance > 1e-15f, scale(toward, 1.0f / maximum_of(distance, 1e-15f)),
                           vector(real(0), real(0), real(1)));
   perpendiculars(axes[2], &axes[0], &axes[1]);
   for (int axis = 0; axis < 3; axis++)
     axes[axis] = scale(lower_transposed_times(to_ball, axes[axis]), per_m);
 
   Bounds bounds;
-  sphere_edges(centre.x, centre.z, spread.xx, spread.zx, spread.zz, view->focal_px, view->width_px,
+  sphere_edges(view, unit_m, centre.x, centre.z, spread.xx, spread.zx, spread.zz, view->width_px,
                &bounds.left, &bounds.right, &visible);
-  sphere_edges(centre.y, centre.z, spread.yy, spread.zy, spread.zz, view->focal_px, view->height_px,
+  sphere_edges(view, unit_m, centre.y, centre.z, spread.yy, spread.zy, spread.zz, view->height_px,
                &bounds.top, &bounds.bottom, &visible);
   const Real reach_m = square_root(spread.zz) * unit_m;
   bounds.near_m = centre_m.z - reach_m;
   bounds.far_m = centre_m.z + reach_m;
-  visible &= bounds.far_m > 0.0f;
+  visible &= bounds.far_m > view->near_m;
   bounds.step_m = sphere_step(job, centre, square_root(thinnest) * unit_m, density);
-  file_particles(&job->filing, view, first, bounds, log_two(maximum_of(centre_m.z, 1e-12f)),
-                 visible);
+  file_particles(&job->common.filing, view, first, bounds, centre_m.z, visible);
 
   // A slanted, flat sphere spans far fewer steps within a packet than it does as a whole.
   const Real tilt = (absolute(axes[2].x) * (0.5f * (PACKET_WIDTH - 1)) +
                      absolute(axes[2].y) * (0.5f * (PACKET_HEIGHT - 1))) /
                     view->focal_px;
-  const Real half_window_m =
+  Real half_window_m =
       choose(centre.z * centre.z > 900.0f * trace(spread),
              centre_m.z / maximum_of(distance, 1e-9f) * (1.0f + centre_m.z * tilt), real(FAR_AWAY));
+  if (view->parallel) {
+    axes[2] = scale(axes[2], -1.0f / distance);
+    for (int axis = 0; axis < 3; axis++)
+      axes[axis].z = (axis == 2 ? centre_m.z : real(0)) - axes[axis].x * centre_m.x -
+                     axes[axis].y * centre_m.y;
+    half_window_m = (1.0f + tilt) / distance;
+  }
   const Vector carried = channel_load_vector(
       particles, job->carries_colour ? CHANNEL_RED : CHANNEL_TEMPERATURE, first);
   for (int lane = 0; lane < LANES; lane++) {

@@ -28,8 +28,13 @@ KERNEL void row_store_vector(const Rows *rows, int row, int first, Vector value)
   row_store(rows, row + 2, first, value.z);
 }
 
-// Every swarm's first row: -1 and 1 on the two halves of a particle that has just split, else 0.
-enum { ROW_TWIN, FIRST_METHOD_ROW };
+// The rows that every swarm starts with.
+enum {
+  ROW_TWIN,     // -1 and 1 on the two halves of a particle that has just split, else 0
+  ROW_POSITION, // metres
+  ROW_AGE = ROW_POSITION + 3, // at most 0 in the step of its birth
+  FIRST_METHOD_ROW
+};
 
 typedef struct {
   Rows from, to;
@@ -48,7 +53,7 @@ KERNEL void swarm_copy_sources(const SwarmRenewal *job, int first) {
   const Mask live = first + lane_index() < job->to.count;
   const Whole source = choose_whole(live, load_whole(job->sources + first), whole(1));
   row_store(&job->to, ROW_TWIN, first, to_real((source & 3) - 1));
-  for (int row = FIRST_METHOD_ROW; row < job->row_count; row++)
+  for (int row = ROW_POSITION; row < job->row_count; row++)
     row_store(&job->to, row, first, gather(job->from.values + row * job->from.stride, source >> 2));
 }
 
@@ -68,4 +73,9 @@ KERNEL void publish_vector(const Particles *frame, int channel, int first, Vecto
   publish(frame, channel, first, value.x, kept_bits);
   publish(frame, channel + 1, first, value.y, kept_bits);
   publish(frame, channel + 2, first, value.z, kept_bits);
+}
+
+KERNEL void publish_shape(const Particles *frame, int first, Triangle shape, int kept_bits) {
+  publish_vector(frame, CHANNEL_SHAPE_XX, first, vector(shape.xx, shape.yx, shape.yy), kept_bits);
+  publish_vector(frame, CHANNEL_SHAPE_ZX, first, vector(shape.zx, shape.zy, shape.zz), kept_bits);
 }

@@ -1,15 +1,20 @@
 // The camera as kernels see it, and a particle's place in the tree built from that view.
 //
-// Camera space has x to the right, y down and z (depth) forward. A ray is (x, y, 1) times depth.
+// Camera space has x to the right, y down and z (depth) forward. A ray is (x, y, 1) times depth,
+// or in a parallel view (x, y, depth).
 #pragma once
 #include "model/particles.h"
+#include "random.h"
 #include "vector.h"
 
 #define FAR_AWAY 1e30f
+#define SMALLEST_RADIUS_PX 2.0f // anything smaller is widened and dimmed
 
 typedef struct {
   float axes[3][3]; // right, down and forward, in the world
-  float focal_px;
+  float focal_px;   // in a parallel view, pixels a metre
+  bool parallel;
+  float near_m, far_m;
   int width_px, height_px;
 } View;
 
@@ -73,7 +78,9 @@ KERNEL Bits spread_cell(Real cell) {
 // two planes part sizes, so that one huge sphere does not swell the boxes of many small ones; the
 // rest halve x, y and depth in turn.
 KERNEL void file_particles(const Filing *filing, const View *view, int first, Bounds bounds,
-                           Real depth_octaves, Mask visible) {
+                           Real depth_m, Mask visible) {
+  visible &= bounds.near_m < view->far_m;
+  const Real depth_octaves = log_two(maximum_of(depth_m, 1e-12f));
   const Whole columns = pixel_span(bounds.left, bounds.right, view->width_px, &visible);
   const Whole rows = pixel_span(bounds.top, bounds.bottom, view->height_px, &visible);
   const Real size_px = maximum(bounds.right - bounds.left, bounds.bottom - bounds.top);
@@ -92,4 +99,36 @@ KERNEL void file_particles(const Filing *filing, const View *view, int first, Bo
                            LANE(bounds.far_m, lane), LANE(bounds.step_m, lane)};
     filing->extents[first + lane] = extent;
   }
+}
+
+// What starts every projection kernel's job.
+typedef struct {
+  Particles particles;
+  View view;
+  float origin_m[3]; // of the layer, in camera space
+  Filing filing;
+  float thinning_m, least_share; // the first is 0 for no thinning
+} Projection;
+
+KERNEL Vector projected_centre(const Projection *job, int first) {
+  return add(view_rotate(&job->view, channel_load_vector(&job->particles, CHANNEL_X, first)),
+             vector_of(job->origin_m));
+}
+
+KERNEL Bits particle_key(const Particles *particles, int first) {
+  return random_mix(particles->values[CHANNEL_ID]
+                        ? to_bits(load(particles->values[CHANNEL_ID] + first))
+                        : (Bits)(first + lane_index()));
+}
+
+// Level of detail: beyond `thinning_m` only a share of the particles is drawn, in inverse
+// proportion to distance, and `boost` makes each stand for the rest. Returns 1 for those kept and 0
+// for those dropped, with a fade between so that none pops as the camera moves.
+KERNEL Real thinning_fade(const Projection *job, int first, Real depth_m, Real *boost) {
+  *boost = real(1);
+  if (job->thinning_m == 0) return real(1);
+  const Real share = clamp(job->thinning_m / maximum_of(depth_m, 1e-9f), job->least_share, 1);
+  const Real band = 0.5f * minimum(share, 1.0f - share) + 1e-6f;
+  *boost = 1.0f / share;
+  return clamp(0.5f + (share - random_unit(particle_key(&job->particles, first), 0)) / band, 0, 1);
 }

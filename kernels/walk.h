@@ -1,14 +1,15 @@
 // Walks the trees once for a tile, and answers the march's questions about what lies ahead.
 #pragma once
-#include "shade.h"
-#include "slab.h"
+#include "stamp.h"
 #include "tree.h"
 
 typedef struct {
   const Leaf *leaves;
   const Node *nodes;
   int root;
-  const Sphere *spheres;
+  const Sphere *spheres; // or, for any style but `volume`:
+  const Flat *flats;
+  Stamp stamp;
   Shader shader;
 } MarchLayer;
 

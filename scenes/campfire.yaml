@@ -1,4 +1,4 @@
-# A campfire about a metre tall.
+# A campfire about a metre tall, with embers.
 version: 1
 size: [1920, 1080]
 fps: 24
@@ -9,3 +9,7 @@ layers:
   flame:
     method: flame-flow
     emitter: {radius: 0.275}
+  embers:
+    method: ember-flow
+    emitter: {centre: [0, 0, 0.15]}
+    births: {mean: 70}        # a second

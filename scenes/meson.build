@@ -1,3 +1,5 @@
 builtin_scenes = custom_target(output: 'builtin_scenes.c',
-  input: ['campfire.yaml', 'flame-flow.yaml'],
+  input: ['campfire.yaml', 'flame-flow.yaml', 'flame-fractal.yaml', 'flame-ballistic.yaml',
+          'flame-gaussian.yaml', 'smoke-cooling.yaml', 'ember-flow.yaml', 'ember-lattice.yaml',
+          'ember-tree.yaml', 'ember-cubic.yaml'],
   command: [embed, 'scenes', '@OUTPUT@', '@INPUT@'])

@@ -9,7 +9,7 @@ if not cmocka.found() or not get_option('program')
   subdir_done()
 endif
 
-foreach name : ['lattice', 'march', 'flame_flow', 'colour', 'maths']
+foreach name : ['lattice', 'march', 'flame_flow', 'methods', 'styles', 'colour', 'maths']
   test(name, executable('test_' + name, 'unit' / name + '.c', dependencies: [support, cmocka]), timeout: 300)
 endforeach
 

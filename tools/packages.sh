@@ -6,7 +6,8 @@ BUILD_NEEDS="gcc=program:cc libc6-dev=file:/usr/include/stdio.h meson=program:me
   ninja-build=program:ninja pkgconf=program:pkg-config libyaml-dev=library:yaml-0.1
   libtiff-dev=library:libtiff-4 libpng-dev=library:libpng libdeflate-dev=library:libdeflate
   libzstd-dev=library:libzstd libxxhash-dev=library:libxxhash libavcodec-dev=library:libavcodec
-  libavformat-dev=library:libavformat libswscale-dev=library:libswscale"
+  libavformat-dev=library:libavformat libswscale-dev=library:libswscale
+  libcairo2-dev=library:cairo"
 TEST_NEEDS="$BUILD_NEEDS libcmocka-dev=library:cmocka ffmpeg=program:ffprobe
   python3-pytest=python:pytest python3-numpy=python:numpy python3-pil=python:PIL
   python3-tifffile=python:tifffile"

@@ -13,14 +13,14 @@ static void print_range(const Parameter *parameter) {
   }
 }
 
-static void print_table(const Parameter *table) {
+static void print_table(const Parameter *table, const KeyValue *changes) {
   puts("\n| Key | Default | Range | Simulated | Meaning |\n|---|---|---|---|---|");
   for (; table->key; table++) {
     printf("| `%s` | ", table->key);
-    if (table->initial)
-      printf("`%s` | ", table->initial);
-    else
-      fputs("required | ", stdout);
+    const char *initial = parameter_default(table, changes);
+    printf(initial && *initial ? "`%s` | " : "%s | ", !initial   ? "required"
+                                                      : *initial ? initial
+                                                                 : "none");
     print_range(table);
     printf(" | %s | %s |\n", table->flags & SIMULATED ? "yes" : "", table->help);
   }
@@ -34,16 +34,16 @@ bool command_keys(Options *options, Error *error) {
        "`camera: {fov: 30}` in a file. Changing a simulated key makes a new fire; changing any "
        "other\n"
        "reuses the cache.\n\n## The scene");
-  print_table(SCENE_PARAMETERS);
+  print_table(SCENE_PARAMETERS, NULL);
   puts("\n## Every layer\n\nThese go under `layers.NAME`, beside `method` and that method's own "
        "keys.");
-  print_table(LAYER_PARAMETERS);
+  print_table(LAYER_PARAMETERS, NULL);
   for (const Method *const *method = METHODS; *method; method++) {
     printf("\n## `method: %s`\n\n%s\n", (*method)->name, (*method)->help);
     for (const KeyValue *change = (*method)->layer_defaults; change->key; change++)
       printf("%s`%s: %s`%s", change == (*method)->layer_defaults ? "Its layers default to " : "",
              change->key, change->value, change[1].key ? ", " : ".\n");
-    print_table((*method)->parameters);
+    print_table((*method)->parameters, (*method)->layer_defaults);
   }
   return true;
 }

@@ -12,6 +12,8 @@ static const struct {
 } COMMANDS[] = {
     {"render", "SCENE -o OUT [-o OUT ...]", "simulate, render and encode", command_render},
     {"bake", "SCENE --cache DIR", "precalculate the particle frames only", command_bake},
+    {"paths", "SCENE -o OUT --count N", "whole paths of N particles, as .csv or a picture",
+     command_paths},
     {"scenes", "[NAME]", "list the built-in scenes, or print one as YAML", command_scenes},
     {"keys", "", "list every scene key", command_keys}};
 

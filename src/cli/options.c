@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "sim/paths.h"
 
 #include <ctype.h>
 #include <getopt.h>
@@ -24,6 +25,10 @@ static const struct {
     {'t', "threads", "N", "the default is one per core"},
     {'l', "lanes", "NAME", "avx512, avx2, baseline or scalar; the default is the widest that runs"},
     {'j', "stats", "FILE", "write counts and the CPU time of each stage as JSON"},
+    {'n', "count", "N", "paths: how many; the default is 20"},
+    {'y', "layer", "NAME", "paths: whose; the default is `main`, or else the last simulated layer"},
+    {'v', "view", "all|xy|xz|yz|camera", "paths: which to draw; the default is all four in one"},
+    {'a', "arrows", NULL, "paths: also draw the lattice's velocity"},
     {'F', "force", NULL, "overwrite files that Brazier did not write"},
     {'Q', "quiet", NULL, "print only errors"},
     {'h', "help", NULL, "print this"},
@@ -114,6 +119,16 @@ static bool apply_flag(int flag, const char *value, Options *options, Error *err
             request->threads > 0) ||
            REJECT(error, "--threads needs a number from 1 to %d, not '%s'", POOL_MAX_THREADS,
                   value);
+  case 'n':
+    return (read_count(&rest, 0, MAX_PATHS, &options->path_count) && !*rest &&
+            options->path_count > 0) ||
+           REJECT(error, "--count needs a number from 1 to %d, not '%s'", MAX_PATHS, value);
+  case 'y':
+    options->layer = value;
+    break;
+  case 'v':
+    options->view = parse_choice(flag, value, error);
+    break;
   case 'q':
     request->quality = (Quality)parse_choice(flag, value, error);
     break;
@@ -131,6 +146,7 @@ static bool apply_flag(int flag, const char *value, Options *options, Error *err
     break;
   default:
     request->force |= FLAGS[flag].code == 'F';
+    options->arrows |= FLAGS[flag].code == 'a';
     options->quiet |= FLAGS[flag].code == 'Q';
     options->help |= FLAGS[flag].code == 'h';
     options->version |= FLAGS[flag].code == 'V';

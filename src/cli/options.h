@@ -11,6 +11,9 @@ typedef struct {
   int override_count;
   char size_override[64];
   const char *statistics_path;
+  int path_count, view; // for `paths`; 0 if not given
+  const char *layer;
+  bool arrows;
   bool quiet, help, version;
 } Options;
 

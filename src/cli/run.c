@@ -22,15 +22,23 @@ static bool write_statistics(const char *path, const Statistics *statistics, Err
   return draft_finish(&draft, error);
 }
 
+Scene *load_scene(const Options *options, Error *error) {
+  if (options->subject)
+    return scene_load(options->subject, options->overrides, options->override_count, error);
+  error_set(error, STATUS_BAD_INPUT,
+            "%s needs a scene: a YAML file, a PLY file, or a name from `brazier scenes`",
+            options->command);
+  return NULL;
+}
+
 bool run_scene(Options *options, Error *error) {
-  if (!options->subject)
-    return REJECT(error,
-                  "%s needs a scene: a YAML file, a PLY file, or a name from `brazier scenes`",
-                  options->command);
+  if (options->path_count || options->layer || options->view || options->arrows)
+    return REJECT(error, "--count, --layer, --view and --arrows are for `brazier paths`");
   const char *statistics_path = options->statistics_path;
-  if (statistics_path && !options->request.force && !check_replaceable(statistics_path, error))
+  if (statistics_path && !options->request.force &&
+      !check_replaceable(statistics_path, SOFTWARE_MARK, error))
     return false;
-  Scene *scene = scene_load(options->subject, options->overrides, options->override_count, error);
+  Scene *scene = load_scene(options, error);
   if (!scene) return false;
   ProgressDisplay display;
   Request request = options->request;

@@ -2,4 +2,5 @@
 #pragma once
 #include "cli/options.h"
 
+Scene *load_scene(const Options *options, Error *error);
 bool run_scene(Options *options, Error *error);

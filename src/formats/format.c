@@ -26,15 +26,15 @@ const Format *format_for(const char *path, Error *error) {
   return NULL;
 }
 
-bool check_replaceable(const char *path, Error *error) {
+bool check_replaceable(const char *path, const char *mark, Error *error) {
   struct stat status;
   if (stat(path, &status) != 0 || (S_ISREG(status.st_mode) && status.st_size == 0)) return true;
   Mapping file;
   if (!file_map(path, &file, error)) return false;
   // A TIFF has the mark near its end, so look there first.
-  const size_t tail = file.size < 65536 ? file.size : 65536, length = strlen(SOFTWARE_MARK);
-  const bool ours = memmem(file.bytes + file.size - tail, tail, SOFTWARE_MARK, length) ||
-                    memmem(file.bytes, file.size, SOFTWARE_MARK, length);
+  const size_t tail = file.size < 65536 ? file.size : 65536, length = strlen(mark);
+  const bool ours = memmem(file.bytes + file.size - tail, tail, mark, length) ||
+                    memmem(file.bytes, file.size, mark, length);
   file_unmap(&file);
   return ours ||
          REJECT(error, "%s exists and Brazier did not write it; --force overwrites it", path);

@@ -25,8 +25,8 @@ typedef struct {
 // By the path's extension.
 const Format *format_for(const char *path, Error *error);
 
-// Refuses a path that holds someone else's data.
-bool check_replaceable(const char *path, Error *error);
+// Refuses a path that holds someone else's data: a file without our `mark` in it.
+bool check_replaceable(const char *path, const char *mark, Error *error);
 
 // Copies one row, with three samples a pixel if the image has no alpha. Returns its length in
 // bytes.

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "formats/ply_header.h"
+#include "model/image.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -94,8 +95,7 @@ static bool skip_list(Reader *reader, const PlyProperty *property) {
 static double linear_colour(double value, int channel, PlyType type) {
   if (type.is_float) return value;
   value /= type.bytes == 2 ? 65535 : 255;
-  if (channel == CHANNEL_ALPHA) return value;
-  return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+  return channel == CHANNEL_ALPHA ? value : srgb_decode(value);
 }
 
 static bool store_value(Reader *reader, const PlyProperty *property, int channel, double value,
@@ -157,7 +157,9 @@ static const char *const CHANNEL_NAMES[CHANNEL_COUNT][3] = {{"x"},
                                                             {"green", "diffuse_green", "g"},
                                                             {"blue", "diffuse_blue", "b"},
                                                             {"alpha"},
-                                                            {"age"}};
+                                                            {"age"},
+                                                            {"spent"},
+                                                            {"id"}};
 
 static bool match_channels(Reader *reader, const PlyElement *vertices, uint32_t *present) {
   const PlyProperty *properties = reader->header.properties + vertices->first_property;

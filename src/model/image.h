@@ -1,5 +1,6 @@
 // A developed picture, ready for a file.
 #pragma once
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -20,3 +21,8 @@ typedef struct {
   size_t row_bytes;
   unsigned char *pixels; // always four samples each, in the machine's byte order; row 0 is the top
 } Image;
+
+// From an sRGB code between 0 and 1 to linear light.
+static inline double srgb_decode(double code) {
+  return code <= 0.04045 ? code / 12.92 : pow((code + 0.055) / 1.055, 2.4);
+}

@@ -24,8 +24,9 @@ typedef struct {
   const char *key; // dotted; NULL ends a table
   ParameterType type;
   unsigned flags;
-  size_t offset;       // of the field in its settings struct
-  const char *initial; // the default, as YAML; NULL if the key is required
+  size_t offset; // of the field in its settings struct
+  const char
+      *initial; // the default, as YAML; NULL if the key is required, and empty if it is optional
   double minimum, maximum;
   const char *unit; // for a choice: the names, separated by |
   const char *help;

@@ -7,6 +7,7 @@
 Particles particles_describe(int count, uint32_t present) {
   Particles particles = {.count = count, .present = present | POSITION_CHANNELS};
   particles.uniform[CHANNEL_DENSITY] = 1;
+  particles.uniform[CHANNEL_AGE] = 1e9f;
   particles.uniform[CHANNEL_TEMPERATURE] = 1600;
   for (int channel = CHANNEL_RED; channel <= CHANNEL_ALPHA; channel++)
     particles.uniform[channel] = 1;

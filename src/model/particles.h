@@ -30,7 +30,9 @@ typedef enum {
   CHANNEL_GREEN,
   CHANNEL_BLUE,
   CHANNEL_ALPHA,
-  CHANNEL_AGE, // seconds
+  CHANNEL_AGE,   // seconds
+  CHANNEL_SPENT, // the share of its life that has passed
+  CHANNEL_ID,    // any number that stays with the particle
   CHANNEL_COUNT
 } Channel;
 

@@ -6,9 +6,28 @@ enum { MAX_LAYERS = 64, MAX_RAMP_STOPS = 64, MAX_IMAGE_SIDE = 16384, NAME_CAPACI
 enum { AUTO = -1 }; // in an integer or choice; a number that is `auto` holds NaN
 
 typedef enum { QUALITY_DRAFT, QUALITY_GOOD, QUALITY_FINAL } Quality;
-typedef enum { MODEL_RAMP, MODEL_FLAME, MODEL_COLOUR } ShadeModel;
+typedef enum { MODEL_RAMP, MODEL_FLAME, MODEL_COLOUR, MODEL_EMBER, MODEL_SMOKE } ShadeModel;
 typedef enum { FALLOFF_SMOOTHSTEP, FALLOFF_BIWEIGHT } Falloff;
-typedef enum { DRAW_VOLUME } DrawStyle;
+typedef enum {
+  DRAW_VOLUME,
+  DRAW_STREAKS,
+  DRAW_POINTS,
+  DRAW_LINES,
+  DRAW_TRIANGLES,
+  DRAW_SPRITES,
+  DRAW_CROSSED
+} DrawStyle;
+typedef enum { BLEND_ADDITIVE, BLEND_OVER } Blend;
+typedef enum {
+  TEXTURE_SOFT,
+  TEXTURE_DISC,
+  TEXTURE_RING,
+  TEXTURE_STAR,
+  TEXTURE_FLAME,
+  TEXTURE_SMOKE
+} TextureName;
+typedef enum { SPRITE_ALPHA_OWN, SPRITE_ALPHA_DARKNESS } SpriteAlpha;
+typedef enum { VIEW_PERSPECTIVE, VIEW_ORTHOGRAPHIC } ViewKind;
 typedef enum { TONE_FILMIC, TONE_CLIP } ToneCurve;
 typedef enum { BACKGROUND_TRANSPARENT, BACKGROUND_COLOUR } BackgroundKind;
 
@@ -24,7 +43,9 @@ typedef struct {
 
 typedef struct {
   double eye_m[3], look_at_m[3];
-  double fov_degrees;
+  double fov_degrees, extent_m, near_m, far_m;
+  int projection; // ViewKind
+  double orbit_degrees_per_s, shutter_degrees;
 } CameraSettings;
 
 typedef struct {
@@ -40,7 +61,17 @@ typedef struct {
   Ramp ramp;
   double brightness_per_m, reference_k, contrast;
   double sheet_density, sheet_width, core;
+  double colour[3];
 } Shade;
+
+// For every draw style but `volume`.
+typedef struct {
+  int blend, texture, alpha; // Blend, TextureName and SpriteAlpha
+  double size, opacity, width_px, line_s;
+  char file[PATH_CAPACITY];
+  int image_size_px[2];
+  unsigned char *image; // that file's pixels, as sRGB with straight alpha; owned
+} Style;
 
 typedef struct {
   char name[NAME_CAPACITY];
@@ -48,6 +79,8 @@ typedef struct {
   void *settings; // the method's own struct; owned
   int draw;       // DrawStyle
   Shade shade;
+  Style style;
+  double thinning_m, least_share;
 } Layer;
 
 typedef struct {

@@ -23,7 +23,8 @@ static bool check_paths(const Output *output, FrameRange range, bool force, Erro
   const int count = frame_range_count(range);
   if (strlen(output->pattern) > PATH_CAPACITY - 128)
     return REJECT(error, "%.60s...: the path is too long", output->pattern);
-  if (output->format->open_video) return force || check_replaceable(output->pattern, error);
+  if (output->format->open_video)
+    return force || check_replaceable(output->pattern, SOFTWARE_MARK, error);
   if (count > 1 && !sequence_is_numbered(output->pattern))
     return REJECT(
         error,
@@ -32,7 +33,7 @@ static bool check_paths(const Output *output, FrameRange range, bool force, Erro
   for (int item = 0; item < count && !force; item++) {
     char path[PATH_CAPACITY];
     sequence_path(output->pattern, frame_range_at(range, item), path);
-    if (!check_replaceable(path, error)) return false;
+    if (!check_replaceable(path, SOFTWARE_MARK, error)) return false;
   }
   return true;
 }

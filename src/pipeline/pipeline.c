@@ -1,6 +1,7 @@
 #include "pipeline/pipeline.h"
 
 #include "base/memory.h"
+#include "formats/png_read.h"
 #include "pipeline/cache.h"
 #include "pipeline/fitting.h"
 #include "pipeline/imports.h"
@@ -93,7 +94,9 @@ static bool render_station(void *context, int item, Error *error) {
     particles += slot->layers[index].count;
   if (particles > pipeline->statistics->max_particles)
     pipeline->statistics->max_particles = particles;
-  bool ok = !pipeline->renderer || renderer_build_trees(pipeline->renderer, slot->layers, error);
+  bool ok = !pipeline->renderer ||
+            renderer_build_trees(pipeline->renderer, frame_range_at(pipeline->frames, item),
+                                 slot->layers, error);
   free_layers(pipeline, slot);
   ok = ok && (!pipeline->renderer || renderer_march(pipeline->renderer, error));
   for (int index = 0; ok && index < pipeline->outputs.picture_count; index++) {
@@ -145,6 +148,14 @@ static bool open_devices(Pipeline *pipeline, Error *error) {
   return !error->status;
 }
 
+static bool read_sprites(Scene *scene, Error *error) {
+  for (Layer *layer = scene->layers; layer < scene->layers + scene->layer_count; layer++)
+    if (*layer->style.file && !layer->style.image &&
+        !(layer->style.image = png_read_rgba(layer->style.file, layer->style.image_size_px, error)))
+      return false;
+  return true;
+}
+
 static bool prepare(Pipeline *pipeline, Scene *scene, Error *error) {
   const Request *request = pipeline->request;
   pipeline->frames = request->frames;
@@ -155,7 +166,8 @@ static bool prepare(Pipeline *pipeline, Scene *scene, Error *error) {
   if (!outputs_plan(&pipeline->outputs, scene, request->outputs, request->output_count,
                     pipeline->frames, request->force, error) ||
       !imports_check(scene, pipeline->frames, pipeline->pool, error) ||
-      !scene_fit(scene, &request->reporter, error) || !open_devices(pipeline, error))
+      !read_sprites(scene, error) || !scene_fit(scene, &request->reporter, error) ||
+      !open_devices(pipeline, error))
     return false;
   report_note(&request->reporter, "device: %s", pipeline->rendering->description);
   if (request->output_count)

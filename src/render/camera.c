@@ -5,14 +5,25 @@ static void make_unit(double v[3]) {
   for (int axis = 0; axis < 3; axis++) v[axis] /= size;
 }
 
-Camera camera_create(const CameraSettings *settings, const int size_px[2]) {
-  Camera camera = {.view = {.width_px = size_px[0], .height_px = size_px[1]}};
-  camera.view.focal_px = (float)(0.5 * size_px[1] / tan(settings->fov_degrees * M_PI / 360));
+Camera camera_create(const CameraSettings *settings, const int size_px[2], double time_s) {
+  Camera camera = {.view = {.parallel = settings->projection == VIEW_ORTHOGRAPHIC,
+                            .near_m = (float)settings->near_m,
+                            .far_m = (float)settings->far_m,
+                            .width_px = size_px[0],
+                            .height_px = size_px[1]}};
   double *right = camera.axes[0], *down = camera.axes[1], *forward = camera.axes[2];
-  for (int axis = 0; axis < 3; axis++) {
-    camera.eye_m[axis] = settings->eye_m[axis];
-    forward[axis] = settings->look_at_m[axis] - settings->eye_m[axis];
-  }
+  const double *eye = settings->eye_m, *target = settings->look_at_m;
+  const double x = target[0] - eye[0], y = target[1] - eye[1],
+               turn = settings->orbit_degrees_per_s * time_s * M_PI / 180;
+  forward[0] = x * cos(turn) - y * sin(turn);
+  forward[1] = x * sin(turn) + y * cos(turn);
+  forward[2] = target[2] - eye[2];
+  for (int axis = 0; axis < 3; axis++) camera.eye_m[axis] = target[axis] - forward[axis];
+  double height = 2 * tan(settings->fov_degrees * M_PI / 360);
+  if (camera.view.parallel)
+    height =
+        isnan(settings->extent_m) ? height * hypot(hypot(x, y), forward[2]) : settings->extent_m;
+  camera.view.focal_px = (float)(size_px[1] / height);
   make_unit(forward);
   // Level with the ground. Looking straight up or down, x is to the right.
   const bool vertical = hypot(forward[0], forward[1]) < 1e-12;

@@ -8,5 +8,5 @@ typedef struct {
   double eye_m[3], axes[3][3];
 } Camera;
 
-Camera camera_create(const CameraSettings *settings, const int size_px[2]);
+Camera camera_create(const CameraSettings *settings, const int size_px[2], double time_s);
 void camera_locate(const Camera *camera, const double world_m[3], float in_view_m[3]);

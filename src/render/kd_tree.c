@@ -20,7 +20,8 @@ Filing kd_tree_begin(Device *device, TreeScratch *scratch, const View *view, int
                   .keys = sort.keys,
                   .order = sort.order,
                   .cells_per_px = cells_per_px,
-                  .cells_per_octave = 0.693f * view->focal_px * cells_per_px / 8};
+                  .cells_per_octave =
+                      view->parallel ? 128 : 0.693f * view->focal_px * cells_per_px / 8};
 }
 
 void kd_tree_build(Device *device, TreeScratch *scratch, int count, KdTree *tree,

@@ -4,6 +4,7 @@
 #include "render/camera.h"
 #include "render/kd_tree.h"
 #include "render/shader.h"
+#include "render/texture.h"
 
 #include <stdlib.h>
 
@@ -19,7 +20,8 @@ static const Effort EFFORTS[] = {[QUALITY_DRAFT] = {2.0f, 0.9f, 0.01f},
 
 typedef struct {
   Shader shader;
-  Buffer spheres;
+  Stamp stamp;
+  Buffer projected, texels;
   KdTree tree;
 } LayerState;
 
@@ -32,7 +34,7 @@ struct Renderer {
   TreeScratch scratch;
   Buffer march_layers, planes;
   March march;
-  MarchLayer drawn[MAX_LAYERS]; // this frame's layers that have particles
+  bool mixes; // whether the march needs room to mix layers
   LayerState layers[MAX_LAYERS];
 };
 
@@ -44,9 +46,14 @@ Renderer *renderer_create(const Scene *scene, Quality quality, Device *device, P
   renderer->effort = EFFORTS[quality];
   renderer->device = device;
   renderer->pool = pool;
-  renderer->camera = camera_create(&scene->camera, scene->size_px);
-  for (int index = 0; index < scene->layer_count; index++)
-    shader_prepare(&scene->layers[index].shade, quality, &renderer->layers[index].shader);
+  for (int index = 0; index < scene->layer_count; index++) {
+    const Layer *layer = &scene->layers[index];
+    LayerState *state = &renderer->layers[index];
+    shader_prepare(&layer->shade, quality, &state->shader);
+    state->stamp = (Stamp){.draw = layer->draw, .additive = layer->style.blend == BLEND_ADDITIVE};
+    if (layer->draw == DRAW_SPRITES || layer->draw == DRAW_CROSSED)
+      state->stamp.texture = texture_create(&layer->style, device, &state->texels);
+  }
   return renderer;
 }
 
@@ -54,7 +61,8 @@ void renderer_destroy(Renderer *renderer) {
   if (!renderer) return;
   Device *device = renderer->device;
   for (int index = 0; index < renderer->scene->layer_count; index++) {
-    device_release(device, &renderer->layers[index].spheres);
+    device_release(device, &renderer->layers[index].projected);
+    device_release(device, &renderer->layers[index].texels);
     kd_tree_release(device, &renderer->layers[index].tree);
   }
   tree_scratch_release(device, &renderer->scratch);
@@ -63,37 +71,30 @@ void renderer_destroy(Renderer *renderer) {
   free(renderer);
 }
 
-// Builds a layer's tree, and adds what it asks of the march to `march`.
-static void prepare_layer(Renderer *renderer, LayerState *state, const Particles *particles,
-                          March *march) {
-  Device *device = renderer->device;
+// These two project a layer for its tree, and add what it asks of the march.
+static void project_spheres(Renderer *renderer, LayerState *state, Projection common,
+                            MarchLayer *drawn) {
   const Shader *shader = &state->shader;
+  const Particles *particles = &common.particles;
+  March *march = &renderer->march;
   const bool sheet = shader->model == MODEL_FLAME;
   SphereProjection job = {
-      .particles = *particles,
-      .view = march->view,
-      .filing = kd_tree_begin(device, &renderer->scratch, &march->view, particles->count),
-      .spheres = device_reserve(device, &state->spheres,
+      .common = common,
+      .spheres = device_reserve(renderer->device, &state->projected,
                                 particles_stride(particles->count) * sizeof(Sphere)),
       .carries_colour = shader->model == MODEL_COLOUR,
+      .takes_alpha = shader->model == MODEL_COLOUR || shader->model == MODEL_SMOKE,
       .depth_per_density = sheet ? 0
                                  : shader->extinction_per_m *
                                        (shader->falloff_degree == BIWEIGHT_DEGREE ? 16 / 15.0f : 1),
       .step_per_radius = renderer->effort.step_per_radius * (sheet ? 0.1f : 1)};
-  camera_locate(&renderer->camera, particles->origin_m, job.origin_m);
-  // One step for a whole simulated flame, no finer than its pixels need, so that tiles cannot
-  // differ.
+  // One step for a whole simulated flame, so that tiles cannot differ; longer only if it is tiny.
   if (sheet && particles->detail_m > 0)
     job.fixed_step_m = renderer->effort.sheet_step_per_detail *
-                       fmaxf(particles->detail_m, 0.25f * job.origin_m[2] / job.view.focal_px);
-  job.filing.first_octave =
-      log2f(fmaxf(fabsf(job.origin_m[2]), 1e-6f)) - 512 / job.filing.cells_per_octave;
-  run_sphere_project(device, &job, particles->count);
-
-  MarchLayer *layer = &renderer->drawn[march->layer_count++];
-  layer->spheres = job.spheres;
-  layer->shader = *shader;
-  kd_tree_build(device, &renderer->scratch, particles->count, &state->tree, layer);
+                       fmaxf(particles->detail_m,
+                             0.25f / pixels_per_m(&common.view, fmaxf(common.origin_m[2], 0)));
+  run_sphere_project(renderer->device, &job, particles->count);
+  drawn->spheres = job.spheres;
 
   const int field_rows = FIELD_BINS * shader_channels(shader->model);
   if (field_rows > march->field_rows) march->field_rows = field_rows;
@@ -102,20 +103,71 @@ static void prepare_layer(Renderer *renderer, LayerState *state, const Particles
     march->grid_m = job.fixed_step_m;
 }
 
-bool renderer_build_trees(Renderer *renderer, Particles *layers, Error *error) {
+static void project_flats(Renderer *renderer, const Layer *layer, LayerState *state,
+                          Projection common, MarchLayer *drawn) {
+  const Scene *scene = renderer->scene;
+  const Style *style = &layer->style;
+  const double trail_s = layer->draw == DRAW_STREAKS
+                             ? scene->camera.shutter_degrees / 360 / scene->fps
+                         : layer->draw == DRAW_LINES ? style->line_s
+                                                     : 0;
+  const FlatProjection job = {
+      .common = common,
+      .flats = device_reserve(renderer->device, &state->projected,
+                              particles_stride(common.particles.count) * sizeof(Flat)),
+      .shader = &renderer->march.layers[renderer->march.layer_count].shader,
+      .draw = layer->draw,
+      .size = (float)style->size,
+      .opacity = (float)style->opacity,
+      .width_px = (float)(style->width_px * scene->size_px[1] / 1080),
+      .trail_s = (float)trail_s,
+      .texels = (float)(state->stamp.texture.side + 1),
+      .step_per_radius = state->stamp.additive ? 0 : 0.15f * renderer->effort.step_per_radius};
+  device_copy(renderer->device, (void *)job.shader, &state->shader, sizeof state->shader);
+  run_flat_project(renderer->device, &job, common.particles.count);
+  drawn->flats = job.flats;
+  if (!state->stamp.additive) renderer->march.tolerance = renderer->effort.tolerance;
+}
+
+static void prepare_layer(Renderer *renderer, int index, const Particles *particles) {
   Device *device = renderer->device;
-  const int layer_count = renderer->scene->layer_count;
-  pool_charge(renderer->pool, STAGE_TREE);
+  const Layer *layer = &renderer->scene->layers[index];
+  LayerState *state = &renderer->layers[index];
   March *march = &renderer->march;
-  *march = (March){.view = renderer->camera.view, .opaque = renderer->effort.tolerance / 200};
-  for (int index = 0; index < layer_count; index++) {
+  Projection common = {
+      .particles = *particles,
+      .view = march->view,
+      .filing = kd_tree_begin(device, &renderer->scratch, &march->view, particles->count),
+      .thinning_m = (float)layer->thinning_m,
+      .least_share = (float)layer->least_share};
+  if (!device_ok(device)) return;
+  camera_locate(&renderer->camera, particles->origin_m, common.origin_m);
+  common.filing.first_octave =
+      log2f(fmaxf(fabsf(common.origin_m[2]), 1e-6f)) - 512 / common.filing.cells_per_octave;
+  MarchLayer drawn = {.stamp = state->stamp, .shader = state->shader};
+  if (layer->draw == DRAW_VOLUME)
+    project_spheres(renderer, state, common, &drawn);
+  else
+    project_flats(renderer, layer, state, common, &drawn);
+  kd_tree_build(device, &renderer->scratch, particles->count, &state->tree, &drawn);
+  device_copy(device, (void *)&march->layers[march->layer_count++], &drawn, sizeof drawn);
+  renderer->mixes = march->layer_count > 1 || layer->draw != DRAW_VOLUME;
+}
+
+bool renderer_build_trees(Renderer *renderer, int frame, Particles *layers, Error *error) {
+  Device *device = renderer->device;
+  const Scene *scene = renderer->scene;
+  pool_charge(renderer->pool, STAGE_TREE);
+  renderer->camera = camera_create(&scene->camera, scene->size_px, (frame - 1) / scene->fps);
+  renderer->march = (March){.view = renderer->camera.view,
+                            .layers = device_reserve(device, &renderer->march_layers,
+                                                     scene->layer_count * sizeof(MarchLayer)),
+                            .opaque = renderer->effort.tolerance / 200};
+  for (int index = 0; index < scene->layer_count; index++) {
     if (layers[index].count == 0) continue;
     device_move_particles(device, &layers[index], true);
-    prepare_layer(renderer, &renderer->layers[index], &layers[index], march);
+    prepare_layer(renderer, index, &layers[index]);
   }
-  march->layers = device_reserve(device, &renderer->march_layers, layer_count * sizeof(MarchLayer));
-  device_copy(device, renderer->march_layers.data, renderer->drawn,
-              march->layer_count * sizeof(MarchLayer));
   return device_finish(device, error);
 }
 
@@ -124,8 +176,7 @@ bool renderer_march(Renderer *renderer, Error *error) {
   March *march = &renderer->march;
   pool_charge(renderer->pool, STAGE_MARCH);
   // An odd count keeps the packets off each other's cache sets and shared-memory banks.
-  march->rows_per_packet =
-      (march->field_rows + (march->layer_count > 1 ? SLAB_PAIRS * PAIR_ROWS : 0)) | 1;
+  march->rows_per_packet = (march->field_rows + (renderer->mixes ? SLAB_PAIRS * PAIR_ROWS : 0)) | 1;
   Planes *image = &march->image;
   image->row = (int)round_up((size_t)march->view.width_px, WIDEST_LANES);
   image->plane = image->row * round_up((size_t)march->view.height_px, WIDEST_LANES);

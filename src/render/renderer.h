@@ -9,8 +9,9 @@ Renderer *renderer_create(const Scene *scene, Quality quality, Device *device, P
                           Error *error);
 void renderer_destroy(Renderer *renderer);
 
-// Takes one Particles per layer of the scene, moving them to the device if need be.
-bool renderer_build_trees(Renderer *renderer, Particles *layers, Error *error);
+// Takes one Particles per layer of the scene, moving them to the device if need be. The frame's
+// number places an orbiting camera.
+bool renderer_build_trees(Renderer *renderer, int frame, Particles *layers, Error *error);
 // The particles are no longer needed by now.
 bool renderer_march(Renderer *renderer, Error *error);
 

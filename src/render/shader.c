@@ -43,5 +43,7 @@ void shader_prepare(const Shade *shade, Quality quality, Shader *shader) {
                      .sheet_width = (float)shade->sheet_width,
                      .core = (float)shade->core};
   if (shade->model == MODEL_RAMP) prepare_ramp(&shade->ramp, shader);
-  if (shade->model == MODEL_FLAME) prepare_glow(shade, shader);
+  if (shade->model == MODEL_FLAME || shade->model == MODEL_EMBER) prepare_glow(shade, shader);
+  for (int channel = 0; shade->model == MODEL_SMOKE && channel < 3; channel++)
+    shader->ramp_start[channel] = (float)shade->colour[channel];
 }

@@ -13,7 +13,7 @@ bool bind_defaults(const Section *sections, const KeyValue *changes, Error *erro
   for (; sections->table; sections++)
     for (const Parameter *parameter = sections->table; parameter->key; parameter++) {
       const char *text = parameter_default(parameter, changes);
-      if (!text) continue;
+      if (!text || !*text) continue;
       Value *value = document_parse(parameter->key, false, text, strlen(text), error);
       const bool ok = value && parameter_store(parameter, value, sections->settings, error);
       document_free(value);

@@ -129,6 +129,9 @@ static bool check_scene(const Value *document, const Scene *scene, Error *error)
     return REJECT_AT(error, culprit->place,
                      "the camera looks at itself: camera.eye and camera.look_at must differ");
   }
+  if (scene->camera.near_m >= scene->camera.far_m)
+    return REJECT_AT(error, document_find(document, "camera.near")->place,
+                     "camera.near must be less than camera.far");
   const int depth = scene->depth_bits;
   return depth == AUTO || depth == 8 || depth == 16 || depth == 32 ||
          REJECT_AT(error, document_find(document, "output.depth")->place,
@@ -170,7 +173,9 @@ Scene *scene_load(const char *name, const char *const *overrides, int override_c
 }
 
 void scene_free(Scene *scene) {
-  for (int index = 0; scene && index < scene->layer_count; index++)
+  for (int index = 0; scene && index < scene->layer_count; index++) {
     free(scene->layers[index].settings);
+    free(scene->layers[index].style.image);
+  }
   free(scene);
 }

@@ -10,6 +10,7 @@ static const double FULL_LIFT_M_PER_S2 = 13, HALF_LIFT_DENSITY = 0.15;
 static const float RELAXATION_TIME = 0.5002f;
 
 void air_claim_merge(AirClaim *claim, const AirClaim *other) {
+  if (other->cell_m == 0) return;
   if (claim->cell_m == 0) *claim = *other;
   for (int axis = 0; axis < 3; axis++) {
     claim->low_m[axis] = fmin(claim->low_m[axis], other->low_m[axis]);

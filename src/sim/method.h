@@ -2,6 +2,7 @@
 #pragma once
 #include "model/parameter.h"
 #include "sim/air.h"
+#include "sim/population.h"
 
 // Steps happen at fixed times, whatever the frame rate; a frame falls between two of them.
 typedef struct {
@@ -14,27 +15,32 @@ typedef struct {
   Device *device;
   const void *settings;
   const AirSettings *weather;
-  const Air *air; // NULL unless the method claims some
+  const Air *air; // NULL unless the method claims some and the scene has some
   uint32_t key;   // for random numbers
   Clock clock;
   int64_t steps_done;
+  Population population;
+  double origin_m[3]; // what its positions are measured from
+  Buffer memory;      // any more that it needs on the device
 } MethodState;
 
 typedef struct Method {
   const char *name, *help;
   const Parameter *parameters;
   size_t settings_size;
-  KeyValue layer_defaults[8]; // where it differs from other layers in drawing and shading
+  KeyValue layer_defaults[16]; // for the keys that it shares with other methods
 
   // The rest is NULL for particles that are not simulated. Failures go to the device's error.
   size_t state_size;
   // Methods in the shared air say what they need of it, and run on its clock; others set their own.
+  // A claim with no cell size takes whatever air the other layers make.
   AirClaim (*claim_air)(const void *settings, const AirSettings *weather);
   void (*start)(MethodState *state);
   void (*step)(MethodState *state);
   // The particles `elapsed_s` after the last step. Must leave the state as it is.
   void (*publish)(MethodState *state, float elapsed_s, Particles *frame);
-  void (*stop)(MethodState *state);
+  // For arrows, if it has air of its own: the velocity at a place, on the CPU. False outside it.
+  bool (*air_at)(const MethodState *state, Vector position, Vector *velocity);
 } Method;
 
 extern const Method *const METHODS[]; // ends in NULL

@@ -44,9 +44,9 @@ Rows population_add(Population *population, int births) {
   return (Rows){rows->values + rows->count - births, rows->stride, births};
 }
 
-void population_renew(Population *population) {
+Rows population_gather(Population *population) {
   Device *device = population->device;
-  if (!device_ok(device)) return;
+  if (!device_ok(device)) return (Rows){0};
   SwarmRenewal job = {
       .from = population->rows, .row_count = population->row_count, .starts = population->copies};
   int32_t count = 0;
@@ -56,7 +56,12 @@ void population_renew(Population *population) {
   job.sources = device_reserve(device, &population->sources, job.to.stride * sizeof(int32_t));
   run_swarm_trace_sources(device, &job, job.from.count);
   run_swarm_copy_sources(device, &job, count);
-  adopt_spare(population, job.to);
+  return job.to;
+}
+
+void population_renew(Population *population) {
+  population->renews = true;
+  adopt_spare(population, population_gather(population));
 }
 
 void population_release(Population *population) {

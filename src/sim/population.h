@@ -8,6 +8,7 @@ typedef struct {
   Device *device;
   int row_count;
   Rows rows;
+  bool renews;     // false for a fixed pool, whose particles keep their places
   int32_t *copies; // kernels write 0, 1 or 2 here for each particle, before population_renew()
   Buffer current, spare, copy_counts, sources;
 } Population;
@@ -16,6 +17,8 @@ typedef struct {
 void population_reserve(Population *population, int births);
 // Adds particles in the room reserved, and returns their rows to be filled.
 Rows population_add(Population *population, int births);
-// Replaces each particle by its copies, keeping their order.
+// The particles' copies, in order, in spare rows. `copies` then holds where each one's begin.
+Rows population_gather(Population *population);
+// Replaces the particles by their copies.
 void population_renew(Population *population);
 void population_release(Population *population);

@@ -9,7 +9,6 @@ struct Simulation {
   const Scene *scene;
   Device *device;
   Air air;
-  int64_t air_steps_done;
   MethodState *states[MAX_LAYERS];
 };
 
@@ -47,8 +46,9 @@ Simulation *simulation_create(const Scene *scene, Device *device, Error *error) 
     *state = (MethodState){.device = device,
                            .settings = layer->settings,
                            .weather = &scene->air,
-                           .key = layer_key(scene, index)};
-    if (layer->method->claim_air) {
+                           .key = layer_key(scene, index),
+                           .population.device = device};
+    if (layer->method->claim_air && simulation->air.device) {
       state->air = &simulation->air;
       state->clock = (Clock){simulation->air.step_s, simulation->air.warm_up_s};
     }
@@ -62,9 +62,11 @@ Simulation *simulation_create(const Scene *scene, Device *device, Error *error) 
 void simulation_destroy(Simulation *simulation) {
   if (!simulation) return;
   for (int index = 0; index < simulation->scene->layer_count; index++) {
-    if (simulation->states[index])
-      simulation->scene->layers[index].method->stop(simulation->states[index]);
-    free(simulation->states[index]);
+    MethodState *state = simulation->states[index];
+    if (!state) continue;
+    population_release(&state->population);
+    device_release(simulation->device, &state->memory);
+    free(state);
   }
   air_stop(&simulation->air);
   free(simulation);
@@ -81,27 +83,35 @@ static void step_layer(Simulation *simulation, int index) {
   simulation->states[index]->steps_done++;
 }
 
+// Layers in the shared air step together, and the air after them.
+void simulation_step(Simulation *simulation, int layer) {
+  if (!simulation->states[layer]->air) {
+    step_layer(simulation, layer);
+    return;
+  }
+  for (int index = 0; index < simulation->scene->layer_count; index++)
+    if (simulation->states[index] && simulation->states[index]->air) step_layer(simulation, index);
+  air_step(&simulation->air);
+}
+
+float simulation_reach(Simulation *simulation, int layer, double time_s) {
+  const MethodState *state = simulation->states[layer];
+  const double steps = steps_by(state->clock, time_s);
+  while (state->steps_done < (int64_t)steps && device_ok(simulation->device))
+    simulation_step(simulation, layer);
+  return (float)((steps - floor(steps)) * state->clock.step_s);
+}
+
+const MethodState *simulation_state(const Simulation *simulation, int layer) {
+  return simulation->states[layer];
+}
+
 bool simulation_frame(Simulation *simulation, int frame, Particles *layers, Error *error) {
   const Scene *scene = simulation->scene;
-  Device *device = simulation->device;
-  Air *air = &simulation->air;
-  const double time_s = (frame - 1) / scene->fps;
-  const int64_t air_steps =
-      air->device ? (int64_t)steps_by((Clock){air->step_s, air->warm_up_s}, time_s) : 0;
-  for (; simulation->air_steps_done < air_steps && device_ok(device);
-       simulation->air_steps_done++) {
-    for (int index = 0; index < scene->layer_count; index++)
-      if (simulation->states[index] && simulation->states[index]->air)
-        step_layer(simulation, index);
-    air_step(air);
-  }
   for (int index = 0; index < scene->layer_count; index++) {
-    MethodState *state = simulation->states[index];
-    if (!state) continue;
-    const double steps = steps_by(state->clock, time_s);
-    while (state->steps_done < (int64_t)steps && device_ok(device)) step_layer(simulation, index);
-    scene->layers[index].method->publish(
-        state, (float)((steps - floor(steps)) * state->clock.step_s), &layers[index]);
+    if (!simulation->states[index]) continue;
+    const float elapsed_s = simulation_reach(simulation, index, (frame - 1) / scene->fps);
+    scene->layers[index].method->publish(simulation->states[index], elapsed_s, &layers[index]);
   }
-  return device_finish(device, error);
+  return device_finish(simulation->device, error);
 }

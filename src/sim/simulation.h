@@ -2,7 +2,7 @@
 // frame's number: not on the camera, the device, the threads, or which frames were asked for
 // before.
 #pragma once
-#include "device.h"
+#include "sim/method.h"
 
 typedef struct Simulation Simulation;
 
@@ -12,3 +12,9 @@ void simulation_destroy(Simulation *simulation);
 
 // Fills `layers[i]` for each simulated layer i, on the device. Frames must be asked for in order.
 bool simulation_frame(Simulation *simulation, int frame, Particles *layers, Error *error);
+
+// For following one simulated layer step by step. simulation_reach() takes every step up to a time
+// after frame 1, and returns the seconds left over.
+float simulation_reach(Simulation *simulation, int layer, double time_s);
+void simulation_step(Simulation *simulation, int layer);
+const MethodState *simulation_state(const Simulation *simulation, int layer);

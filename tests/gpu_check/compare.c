@@ -93,6 +93,32 @@ static void compare_layers(const Devices *devices) {
   free_scene(scene);
 }
 
+// Each style both ways, in and around a volume, through a parallel camera every other time.
+static void compare_styles(const Devices *devices) {
+  static const char *const styles[] = {"streaks",   "points",  "lines",
+                                       "triangles", "sprites", "crossed"};
+  for (int index = 0; index < COUNT_OF(styles); index++) {
+    Scene *scene = plain_scene(37, 26);
+    scene->camera.projection = index % 2;
+    add_layer(scene, "import");
+    Particles layers[3] = {random_cloud((CloudRecipe){20, {0, 0, 0.6}, 0.4, {0.2, 0.3}, false}, 1)};
+    for (int blend = 0; blend < 2; blend++) {
+      Layer *layer = add_layer(scene, "import");
+      set_layer(layer, "draw", styles[index]);
+      layer->shade.model = MODEL_COLOUR;
+      layer->style.blend = blend;
+      layer->style.texture = blend ? TEXTURE_SMOKE : TEXTURE_SOFT;
+      layer->style.opacity = 0.5;
+      layer->style.width_px = 60;
+      layers[1 + blend] = random_cloud((CloudRecipe){15, {0, 0, 0.6}, 0.6, {0.02, 0.2}, false},
+                                       2 + (uint64_t)blend);
+    }
+    compare_pictures(devices, styles[index], scene, layers);
+    free_particles(layers, 3);
+    free_scene(scene);
+  }
+}
+
 // Runs the sort and then the scan over the same random words, and fetches both results.
 static int32_t *sort_and_scan(Device *device, int count) {
   Error error = {0};
@@ -136,6 +162,7 @@ int compare_devices(const Devices *devices) {
   compare_primitives(devices);
   compare_clouds(devices);
   compare_layers(devices);
+  compare_styles(devices);
   for (const Method *const *method = METHODS; *method; method++)
     if ((*method)->step) compare_method(devices, *method);
   printf("%d passed, %d failed\n", passed, failed);

@@ -31,7 +31,7 @@ static Times time_frames(const Devices *devices, Device *device, const Scene *sc
     require(simulation && renderer && simulation_frame(simulation, frame + 1, &particles, &error),
             &error);
     times.ms[SIMULATE] += weight * lap_ms(&since_s);
-    require(renderer_build_trees(renderer, &particles, &error), &error);
+    require(renderer_build_trees(renderer, 1, &particles, &error), &error);
     times.ms[TREE] += weight * lap_ms(&since_s);
     require(renderer_march(renderer, &error), &error);
     times.ms[MARCH] += weight * lap_ms(&since_s);
@@ -80,6 +80,37 @@ static void time_lattice(Device *device, int side) {
   air_stop(&air);
 }
 
+// The least of several batches, as a step is short enough for any interruption to show.
+static void time_steps(Device *device, const char *method, const char *population) {
+  Error error = {0};
+  Scene *scene = plain_scene(1, 1);
+  set_layer(add_layer(scene, method), "population", population);
+  Simulation *simulation = simulation_create(scene, device, &error);
+  require(simulation, &error);
+  simulation_reach(simulation, 0, 0);
+  double best_ms = INFINITY;
+  for (int batch = 0; batch < 6; batch++) {
+    double since_s = wall_seconds();
+    for (int step = 0; step < 20; step++) simulation_step(simulation, 0);
+    require(device_finish(device, &error), &error);
+    if (batch) best_ms = fmin(best_ms, lap_ms(&since_s) / 20);
+  }
+  printf("a step of %s %s on %s: %.4f ms\n", population, method, device->description, best_ms);
+  simulation_destroy(simulation);
+  free_scene(scene);
+}
+
+static void time_ballistic(const Devices *devices, int lines, const char *draw) {
+  Scene *scene = plain_scene(lines * 16 / 9, lines);
+  Layer *layer = add_layer(scene, "flame-ballistic");
+  set_layer(layer, "population", devices->small ? "100" : "262144");
+  set_layer(layer, "draw", draw);
+  char name[32];
+  snprintf(name, sizeof name, "ballistic %s", draw);
+  time_scene(devices, name, scene, NULL, 10);
+  free_scene(scene);
+}
+
 void time_devices(const Devices *devices) {
   const int lines = devices->small ? 18 : 1080;
   printf("\n%-35s %9s %9s %9s %9s %9s\n", "milliseconds a frame", "simulate", "tree", "march",
@@ -99,6 +130,14 @@ void time_devices(const Devices *devices) {
   free_particles(&cloud, 1);
   free_scene(scene);
 
-  time_lattice(devices->cpu, devices->small ? 16 : 256);
-  if (devices->gpu) time_lattice(devices->gpu, devices->small ? 16 : 256);
+  time_ballistic(devices, lines, "points");
+  time_ballistic(devices, lines, "sprites");
+
+  Device *both[] = {devices->cpu, devices->gpu};
+  for (int index = 0; index < 2 && both[index]; index++) {
+    time_lattice(both[index], devices->small ? 16 : 256);
+    time_steps(both[index], "flame-ballistic", devices->small ? "100" : "262144");
+    time_steps(both[index], "ember-tree", devices->small ? "100" : "1000000");
+    time_steps(both[index], "ember-cubic", devices->small ? "100" : "1000000");
+  }
 }

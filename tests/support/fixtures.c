@@ -35,6 +35,7 @@ static void store_text(const Parameter *parameter, const char *text, void *setti
     else
       numbers[count] = number;
   }
+  if (parameter->type == PARAMETER_NUMBER && count == 0) *numbers = NAN; // auto
   if (parameter->type == PARAMETER_RAMP) ((Ramp *)field)->count = count / 4;
   if (parameter->type == PARAMETER_CHOICE) *(int *)field = text_choice(parameter->unit, text);
 }
@@ -78,7 +79,10 @@ void set_layer(Layer *layer, const char *key, const char *text) {
 
 void shrink_layer(Scene *scene, Layer *layer) {
   scene->air.resolution = 0.3;
-  store_key(layer->method->parameters, "detail", "0.3", layer->settings);
+  const KeyValue fewer[] = {
+      {"detail", "0.3"}, {"population", "150"}, {"births.mean", "150"}, {"warm_up", "3"}};
+  for (int index = 0; index < COUNT_OF(fewer); index++)
+    store_key(layer->method->parameters, fewer[index].key, fewer[index].value, layer->settings);
 }
 
 void free_scene(Scene *scene) {
@@ -143,7 +147,7 @@ float *render_linear(const Scene *scene, Quality quality, Device *device, Pool *
     copies[index] = copy_particles(&layers[index]);
   Renderer *renderer = renderer_create(scene, quality, device, pool, &trouble);
   Picture picture = {.image.format = {32, ALPHA_PREMULTIPLIED}};
-  require(renderer && renderer_build_trees(renderer, copies, &trouble) &&
+  require(renderer && renderer_build_trees(renderer, 1, copies, &trouble) &&
               renderer_march(renderer, &trouble) &&
               renderer_develop(renderer, &picture, &trouble) &&
               picture_fetch(device, &picture, &trouble),
@@ -167,7 +171,9 @@ static double encoded(double linear) {
 double psnr_db(const float *picture, const float *truth, int pixels) {
   double squared = 0, samples = 0;
   for (size_t at = 0; at < 4 * (size_t)pixels; at++) {
-    if (at % 4 == 3 || truth[at | 3] <= 0.01f) continue;
+    const float *pixel = truth + at / 4 * 4;
+    if (at % 4 == 3 || !(pixel[3] > 0.01f || (pixel[3] == 0 && pixel[0] + pixel[1] + pixel[2] > 0)))
+      continue;
     squared += pow(encoded(picture[at]) - encoded(truth[at]), 2);
     samples++;
   }

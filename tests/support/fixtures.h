@@ -32,7 +32,8 @@ Particles copy_particles(const Particles *particles);
 // Linear RGBA floats, four a pixel with no padding. `layers` are left as they are.
 float *render_linear(const Scene *scene, Quality quality, Device *device, Pool *pool,
                      const Particles *layers);
-// On sRGB-encoded colour clipped to [0, 1], over the pixels whose true alpha is above 0.01.
+// On sRGB-encoded colour clipped to [0, 1], over the pixels whose true alpha is above 0.01,
+// and those that hold only added light.
 double psnr_db(const float *picture, const float *truth, int pixels);
 double mean_brightness(const float *picture, int pixels);
 

@@ -25,6 +25,12 @@ static inline void check_between(double value, double low, double high, const ch
 static const char *const ALL_LANES[] = {"scalar", "baseline", "avx2",
                                         "avx512", "plain4",   "plain16"};
 
+#ifdef __SANITIZE_ADDRESS__
+enum { SANITIZED = 1 }; // many times slower
+#else
+enum { SANITIZED = 0 };
+#endif
+
 static Pool *pool;
 static Device *device;
 

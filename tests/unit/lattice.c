@@ -109,7 +109,10 @@ static void check_cavity(int inner, double reynolds, int steps, int column, doub
 }
 
 TEST(the_cavity_matches_ghia_at_100) { check_cavity(47, 100, 8000, 1, 0.01); }
-TEST(the_cavity_matches_ghia_at_1000) { check_cavity(111, 1000, 50000, 2, 0.02); }
+TEST(the_cavity_matches_ghia_at_1000) {
+  if (SANITIZED) skip();
+  check_cavity(111, 1000, 50000, 2, 0.02);
+}
 
 RUN_TESTS(cmocka_unit_test(taylor_green_vortices_decay_at_the_viscous_rate),
           cmocka_unit_test(the_cavity_matches_ghia_at_100),

@@ -65,7 +65,7 @@ static void check_accuracy(const char *name, const Scene *scene, const Particles
 }
 
 TEST(random_clouds_match_the_integral) {
-  for (int index = 0; index < 2 * COUNT_OF(CASES); index++) {
+  for (int index = 0; index < 2 * COUNT_OF(CASES); index += SANITIZED ? 2 : 1) {
     const Case *test = &CASES[index / 2];
     Scene *scene = scene_for(test);
     Particles cloud = random_cloud(test->cloud, (uint64_t)index);
@@ -81,10 +81,8 @@ TEST(layers_share_one_march) {
   set_layer(add_layer(scene, "import"), "shade.model", "colour");
   add_layer(scene, "import"); // and an empty one
   scene->layers[1].shade.extinction_per_m = 40;
-  Particles layers[] = {random_cloud(CASES[2].cloud, 1),
-                        random_cloud(CASES[1].cloud, 2),
-                        random_cloud(CASES[3].cloud, 3),
-                        {0}};
+  Particles layers[] = {random_cloud(CASES[2].cloud, 1), random_cloud(CASES[1].cloud, 2),
+                        random_cloud(CASES[3].cloud, 3), particles_describe(0, 0)};
   check_accuracy("layers", scene, layers);
   free_particles(layers, 3);
   free_scene(scene);

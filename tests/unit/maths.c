@@ -67,7 +67,7 @@ static int count_hits(const Tile *tile) {
 
 // Sizes on both sides of a leaf, and enough boxes at one place to overflow a tile's list.
 TEST(the_tree_finds_what_brute_force_finds) {
-  const View view = {.focal_px = 500, .width_px = 400, .height_px = 300};
+  const View view = {.focal_px = 500, .far_m = 100, .width_px = 400, .height_px = 300};
   const int counts[] = {1, 32, 33, 1000, 70000};
   TreeScratch scratch = {0};
   KdTree tree = {0};
@@ -82,7 +82,7 @@ TEST(the_tree_finds_what_brute_force_finds) {
       const float radius = (float)exp(uniform(&seed, 0, index % 100 ? 2 : 6));
       file_particles(&filing, &view, index,
                      (Bounds){x - radius, x + radius, y - radius, y + radius, 1, 2, 1},
-                     (float)uniform(&seed, 0, 3), true);
+                     (float)uniform(&seed, 1, 8), true);
     }
     kd_tree_build(device, &scratch, counts[size], &tree, &layer);
     for (int place = 0; place < 40; place++) {

@@ -1,9 +1,9 @@
-// Our flame: buoyant lattice air that carries parcels of fuel. kernels/parcel.h has the maths.
+// Our flame: buoyant lattice air that carries parcels of fuel. kernels/methods/flame_flow.h has the
+// maths.
 //
 // The constants are for a bed of REFERENCE_RADIUS_M. Other beds follow Froude scaling: lengths grow
 // with the radius, and times and speeds with its square root.
 #include "sim/method.h"
-#include "sim/population.h"
 
 static const double REFERENCE_RADIUS_M = 0.275;
 
@@ -35,7 +35,6 @@ static const Parameter PARAMETERS[] = {
 
 typedef struct {
   MethodState base;
-  Population parcels;
   ParcelJob job;
   ParcelBirth birth;
   double size, pace; // lengths and times, against the reference fire's
@@ -100,7 +99,7 @@ static void start(MethodState *state) {
   const double size = flame->size = settings->radius_m / REFERENCE_RADIUS_M,
                pace = flame->pace = sqrt(size);
   const double grain = size / settings->detail;
-  flame->parcels = (Population){.device = state->device, .row_count = PARCEL_ROWS};
+  state->population.row_count = PARCEL_ROWS;
   flame->job =
       (ParcelJob){.life_s = (float)life_s(settings),
                   .fade_in_s = (float)(0.06 * pace),
@@ -133,8 +132,8 @@ static void start(MethodState *state) {
 
 static ParcelJob job_now(const FlameFlow *flame, float elapsed_s) {
   ParcelJob job = flame->job;
-  job.rows = flame->parcels.rows;
-  job.copies = flame->parcels.copies;
+  job.rows = flame->base.population.rows;
+  job.copies = flame->base.population.copies;
   job.air = flame->base.air->field;
   job.elapsed_s = elapsed_s;
   const double time_s = (double)flame->base.steps_done * flame->base.clock.step_s;
@@ -147,18 +146,18 @@ static void step(MethodState *state) {
   FlameFlow *flame = (FlameFlow *)state;
   ParcelBirth *birth = &flame->birth;
   const int births = birth->sites_across * birth->sites_across / PARCEL_TURNS;
-  population_reserve(&flame->parcels, births);
+  population_reserve(&flame->base.population, births);
   const ParcelJob job = job_now(flame, birth->step_s);
   run_parcel_advance(state->device, &job, job.rows.count);
 
   // Those to be born during the next step.
-  birth->rows = population_add(&flame->parcels, births);
+  birth->rows = population_add(&flame->base.population, births);
   birth->copies = job.copies + job.rows.count;
   birth->key = step_key(state);
   birth->turn = (int)(state->steps_done % PARCEL_TURNS);
   birth->patch_time = (float)((double)state->steps_done * state->clock.step_s * 2 / flame->pace);
   run_parcel_birth(state->device, birth, births);
-  population_renew(&flame->parcels);
+  population_renew(&flame->base.population);
 }
 
 static void publish_parcels(MethodState *state, float elapsed_s, Particles *frame) {
@@ -174,8 +173,6 @@ static void publish_parcels(MethodState *state, float elapsed_s, Particles *fram
   run_parcel_publish(state->device, &job, job.rows.count);
 }
 
-static void stop(MethodState *state) { population_release(&((FlameFlow *)state)->parcels); }
-
 const Method FLAME_FLOW = {
     .name = "flame-flow",
     .help = "Buoyant lattice air carries parcels of fuel that stretch, split, burn and cool.",
@@ -186,5 +183,4 @@ const Method FLAME_FLOW = {
     .claim_air = claim_air,
     .start = start,
     .step = step,
-    .publish = publish_parcels,
-    .stop = stop};
+    .publish = publish_parcels};

@@ -3,12 +3,11 @@
 #include "air.h"
 #include "swarm.h"
 
+// ROW_AGE is in seconds here, and negative until the parcel is born.
 enum {
-  PARCEL_POSITION = FIRST_METHOD_ROW,      // metres
-  PARCEL_COVARIANCE = PARCEL_POSITION + 3, // a Triangle, in square metres
-  PARCEL_SPLIT = PARCEL_COVARIANCE + 6,    // how far each twin moves from its parent's centre
-  PARCEL_FUEL = PARCEL_SPLIT + 3,          // peak density times the product of its three sigmas
-  PARCEL_AGE,                              // seconds; negative until it is born
+  PARCEL_COVARIANCE = FIRST_METHOD_ROW, // a Triangle, in square metres
+  PARCEL_SPLIT = PARCEL_COVARIANCE + 6, // how far each twin moves from its parent's centre
+  PARCEL_FUEL = PARCEL_SPLIT + 3,       // peak density times the product of its three sigmas
   PARCEL_ROWS
 };
 
@@ -36,12 +35,12 @@ typedef struct {
 
 KERNEL void parcel_store(const Rows *rows, int first, const Parcel *parcel, Vector split) {
   const Triangle c = parcel->covariance;
-  row_store_vector(rows, PARCEL_POSITION, first, parcel->position);
+  row_store_vector(rows, ROW_POSITION, first, parcel->position);
   row_store_vector(rows, PARCEL_COVARIANCE, first, vector(c.xx, c.yx, c.yy));
   row_store_vector(rows, PARCEL_COVARIANCE + 3, first, vector(c.zx, c.zy, c.zz));
   row_store_vector(rows, PARCEL_SPLIT, first, split);
   row_store(rows, PARCEL_FUEL, first, parcel->fuel);
-  row_store(rows, PARCEL_AGE, first, parcel->age);
+  row_store(rows, ROW_AGE, first, parcel->age);
 }
 
 // C becomes F C F^T, with F = I + dt grad(u): the exact Jacobian of the step that moves the centre,
@@ -61,10 +60,10 @@ KERNEL Parcel parcel_moved(const ParcelJob *job, int first) {
   const Vector lower = row_load_vector(rows, PARCEL_COVARIANCE + 3, first);
   const Triangle covariance = {upper.x, upper.y, upper.z, lower.x, lower.y, lower.z};
   const Vector start =
-      add_scaled(row_load_vector(rows, PARCEL_POSITION, first),
+      add_scaled(row_load_vector(rows, ROW_POSITION, first),
                  row_load_vector(rows, PARCEL_SPLIT, first), row_load(rows, ROW_TWIN, first));
   Parcel parcel;
-  parcel.age = row_load(rows, PARCEL_AGE, first) + job->elapsed_s;
+  parcel.age = row_load(rows, ROW_AGE, first) + job->elapsed_s;
   const Real dt = clamp(parcel.age, 0, job->elapsed_s);
 
   Flow flow = air_sample(&job->air, start);
@@ -129,13 +128,11 @@ KERNEL void parcel_publish(const ParcelJob *job, int first) {
   const Real kindled = clamp(parcel.age * (1 / job->kindle_s), 0, 1);
   const Real kelvin =
       blend(real(job->cool_k), real(job->hot_k), kindled * (2.0f - kindled) * (1.0f - spent));
-  const Triangle shape = triangle_scale(sigmas, real(3));
   const Particles *frame = &job->frame;
   const Vector origin = vector(real((float)frame->origin_m[0]), real((float)frame->origin_m[1]),
                                real((float)frame->origin_m[2]));
   publish_vector(frame, CHANNEL_X, first, subtract(parcel.position, origin), 15);
-  publish_vector(frame, CHANNEL_SHAPE_XX, first, vector(shape.xx, shape.yx, shape.yy), 7);
-  publish_vector(frame, CHANNEL_SHAPE_ZX, first, vector(shape.zx, shape.zy, shape.zz), 7);
+  publish_shape(frame, first, triangle_scale(sigmas, real(3)), 7);
   publish(frame, CHANNEL_DENSITY, first, density, 7);
   publish(frame, CHANNEL_TEMPERATURE, first, kelvin, 10);
   publish_vector(frame, CHANNEL_VX, first, parcel.velocity, 5);

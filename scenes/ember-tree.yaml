@@ -1,0 +1,11 @@
+# Wiggs's embers on a fractal tree: they fan out by turns of 10 degrees.
+version: 1
+fps: 50
+frames: 250
+camera: {eye: [0, -3.4, 0.9], look_at: [0, 0, 0.76], fov: 30, shutter: 1440}  # long, to show the paths
+layers:
+  main:
+    method: ember-tree
+    population: 700
+    birth_percent: 2          # the chance, each step, that an empty place is refilled
+    turn: 10                  # degrees
