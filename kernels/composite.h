@@ -13,8 +13,8 @@ typedef struct {
 
 typedef struct {
   Glow bins[2];
-  Vector merged_light;
-  Real thickest; // the greater optical depth of the two, from volumes only
+  Vector merged_excess; // what the two give shaded as one bin, less what they give apart
+  Real thickest;        // the greater optical depth of the two, from volumes only
 } Pair;
 
 enum { SLAB_PAIRS = SLAB_BINS / 2, PAIR_ROWS = sizeof(Pair) / sizeof(Real) };
@@ -42,7 +42,7 @@ KERNEL void pair_add(Pair *sum, const Pair *pair) {
     sum->bins[half].depth += pair->bins[half].depth;
   }
   sum->thickest += pair->thickest;
-  sum->merged_light = add(sum->merged_light, pair->merged_light);
+  sum->merged_excess = add(sum->merged_excess, pair->merged_excess);
 }
 
 // Returns false if the pair is empty.
@@ -61,7 +61,6 @@ KERNEL bool shade_pair(const Shader *shader, int model, const Real *bin, const S
                                 middle, length_m);
     pair->bins[1] = shade_flame(shader, next, middle,
                                 sheet_place(shader, next[0] * slab->steps_per_m), length_m);
-    pair->merged_light = add(pair->bins[0].light, pair->bins[1].light);
     return true;
   }
   if (!any_lane(bin[0] + next[0] > 0.0f)) return false;
@@ -71,7 +70,8 @@ KERNEL bool shade_pair(const Shader *shader, int model, const Real *bin, const S
     merged[channel] = bin[channel] + next[channel];
   pair->bins[0] = shade_absorber(shader, model, bin, stretch);
   pair->bins[1] = shade_absorber(shader, model, next, stretch);
-  pair->merged_light = shade_absorber(shader, model, merged, stretch).light;
+  pair->merged_excess = subtract(shade_absorber(shader, model, merged, stretch).light,
+                                 add(pair->bins[0].light, pair->bins[1].light));
   pair->thickest = maximum(pair->bins[0].depth, pair->bins[1].depth);
   return true;
 }
@@ -85,8 +85,10 @@ KERNEL void lay_pair(Ray *ray, Doubt *doubt, const Pair *pair) {
   if (doubt) {
     const Real front_depth = pair->bins[0].depth + 1e-20f, back_depth = pair->bins[1].depth;
     const Real merged = (front * front_depth + back * back_depth) / (front_depth + back_depth);
+    const Vector merged_light =
+        add(add(pair->bins[0].light, pair->bins[1].light), pair->merged_excess);
     doubt->discrepancy =
-        add_scaled(doubt->discrepancy, add_scaled(light, pair->merged_light, -merged), ray->clear);
+        add_scaled(doubt->discrepancy, add_scaled(light, merged_light, -merged), ray->clear);
     const Real thickest = minimum_of(pair->thickest, 5);
     doubt->thickness += ray->clear * thickest * thickest * thickest;
   }

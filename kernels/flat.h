@@ -17,9 +17,8 @@ typedef struct {
   float form[2][4];
   float cover[2]; // the opacity where the shape or texture is full
   float colour[3];
-  float boost; // stands for this many particles, the others having been thinned out
-  int32_t level[2];
-  float spent, unused;
+  uint16_t boost; // in 64ths: it stands for this many particles, the others being thinned out
+  uint16_t spent; // in 65536ths; these two are small so that a flat is one cache line
 } Flat;
 
 typedef struct {
@@ -27,9 +26,10 @@ typedef struct {
   Flat *flats;
   const Shader *shader;
   int draw;
+  bool textured;
   float size, opacity, width_px;
-  float trail_s;         // the shutter for a streak, and the travel that a line shows
-  float texels;          // across the texture
+  float trail_s; // the shutter for a streak, and the travel that a line shows
+
   float step_per_radius; // 0 if the order of drawing does not matter
 } FlatProjection;
 
@@ -39,7 +39,7 @@ typedef struct {
 
 typedef struct {
   Pixels centre, reach;
-  Real form[2][4], cover[2], level[2];
+  Real form[2][4], cover[2];
 } Outline;
 
 KERNEL Real pixels_per_m(const View *view, Real depth_m) {
@@ -81,14 +81,13 @@ KERNEL Outline outline_stroke(const View *view, Vector head, Vector trail, Real 
   const Real drawn_area =
       choose(round, disc + 0.5f * TWO_PI * EDGE_PX * EDGE_PX / 7 + 4.0f * radius_px * half_length,
              4.0f * half_side * (half_side + half_length));
-  const Real margin = drawn + EDGE_PX;
+  const Real margin =
+      choose(round, drawn + EDGE_PX, (half_side + EDGE_PX) * (absolute(way.x) + absolute(way.y)));
   const Outline outline = {
       {0.5f * (from.x + to.x), 0.5f * (from.y + to.y)},
-      {absolute(way.x) * half_length + 1.2f * margin,
-       absolute(way.y) * half_length + 1.2f * margin},
+      {absolute(way.x) * half_length + margin, absolute(way.y) * half_length + margin},
       {{way.x, way.y, half_length, drawn}, {real(0), real(0), real(0), real(0)}},
-      {(spreads ? disc : disc + 4.0f * radius_px * half_length) / drawn_area, real(0)},
-      {real(0), real(0)}};
+      {(spreads ? disc : disc + 4.0f * radius_px * half_length) / drawn_area, real(0)}};
   return outline;
 }
 
@@ -100,13 +99,12 @@ KERNEL Outline outline_triangle(Pixels centre, Pixels way, Real radius_px) {
       centre,
       {drawn + 2 * EDGE_PX, drawn + 2 * EDGE_PX},
       {{way.x, way.y, real(0), 0.5f * drawn}, {real(0), real(0), real(0), real(0)}},
-      {shrink * shrink, real(0)},
-      {real(0), real(0)}};
+      {shrink * shrink, real(0)}};
   return outline;
 }
 
 // One quad, from its half-axes on the screen. One that is tiny or edge-on is widened and dimmed.
-KERNEL void outline_quad(Outline *outline, int quad, Pixels across, Pixels down, float texels) {
+KERNEL void outline_quad(Outline *outline, int quad, Pixels across, Pixels down) {
   const Real area = absolute(across.x * down.y - across.y * down.x);
   const Real height = maximum_of(unit_way(&down), SMALLEST_RADIUS_PX);
   const Real shear = (across.x * down.x + across.y * down.y),
@@ -120,12 +118,10 @@ KERNEL void outline_quad(Outline *outline, int quad, Pixels across, Pixels down,
   form[3] = (down.y - shear * form[1]) / height;
   const Real drawn_area = absolute(width) * height;
   outline->cover[quad] = area / drawn_area;
-  outline->level[quad] = clamp(0.5f * log_two(0.25f * texels * texels / drawn_area) + 0.5f, 0, 16);
+
   const Real along = height + absolute(shear);
-  outline->reach.x =
-      maximum(outline->reach.x, absolute(down.x) * along + absolute(down.y * width) + 1.0f);
-  outline->reach.y =
-      maximum(outline->reach.y, absolute(down.y) * along + absolute(down.x * width) + 1.0f);
+  outline->reach.x = maximum(outline->reach.x, absolute(down.x) * along + absolute(down.y * width));
+  outline->reach.y = maximum(outline->reach.y, absolute(down.y) * along + absolute(down.x * width));
 }
 
 // A sprite faces the eye. Crossed quads stand upright in the world, turned at random.
@@ -135,20 +131,17 @@ KERNEL Outline outline_sprite(const FlatProjection *job, Vector at, Real radius_
   Outline outline = {to_pixels(view, at),
                      {zero, zero},
                      {{zero, zero, zero, zero}, {zero, zero, zero, zero}},
-                     {zero, zero},
                      {zero, zero}};
   if (job->draw == DRAW_SPRITES) {
     const Pixels across = {radius_px, zero}, down = {zero, radius_px};
-    outline_quad(&outline, 0, across, down, job->texels);
+    outline_quad(&outline, 0, across, down);
     return outline;
   }
   const Phase turn = phase_of(random_unit(key, 1));
   const Pixels down = offset_pixels(view, at, view_rotate(view, vector(zero, zero, -radius_m)));
   const Real x = radius_m * turn.cosine, y = radius_m * turn.sine;
-  outline_quad(&outline, 0, offset_pixels(view, at, view_rotate(view, vector(x, y, zero))), down,
-               job->texels);
-  outline_quad(&outline, 1, offset_pixels(view, at, view_rotate(view, vector(-y, x, zero))), down,
-               job->texels);
+  outline_quad(&outline, 0, offset_pixels(view, at, view_rotate(view, vector(x, y, zero))), down);
+  outline_quad(&outline, 1, offset_pixels(view, at, view_rotate(view, vector(-y, x, zero))), down);
   return outline;
 }
 
@@ -202,6 +195,8 @@ KERNEL void flat_project(const FlatProjection *job, int first) {
                              job->draw == DRAW_STREAKS ? radius_px : real(0.5f * job->width_px),
                              job->draw == DRAW_STREAKS);
 
+  if (job->textured)
+    outline.reach.x += 1.0f, outline.reach.y += 1.0f; // its border fades outside the quad
   const Real x = outline.centre.x + 0.5f * (float)view->width_px,
              y = outline.centre.y + 0.5f * (float)view->height_px;
   const Real pixel_m = 1.0f / pixels_per_m(view, at.z);
@@ -218,7 +213,9 @@ KERNEL void flat_project(const FlatProjection *job, int first) {
                      (opacity * (outline.cover[0] + outline.cover[1]) > 0.0f));
 
   const Vector colour = flat_colour(job, first, own_radius_m);
-  const Real spent = clamp(channel_load(particles, CHANNEL_SPENT, first), 0, 1);
+  const Whole spent =
+      to_whole(65535.0f * clamp(channel_load(particles, CHANNEL_SPENT, first), 0, 1));
+  const Whole boost_64ths = to_whole(64.0f * boost + 0.5f);
   for (int lane = 0; lane < LANES; lane++) {
     Flat *flat = &job->flats[first + lane];
     flat->centre[0] = LANE(outline.centre.x, lane);
@@ -229,12 +226,11 @@ KERNEL void flat_project(const FlatProjection *job, int first) {
       for (int entry = 0; entry < 4; entry++)
         flat->form[quad][entry] = LANE(outline.form[quad][entry], lane);
       flat->cover[quad] = LANE(outline.cover[quad] * opacity, lane);
-      flat->level[quad] = LANE(to_whole(outline.level[quad]), lane);
     }
     flat->colour[0] = LANE(colour.x, lane);
     flat->colour[1] = LANE(colour.y, lane);
     flat->colour[2] = LANE(colour.z, lane);
-    flat->boost = LANE(boost, lane);
-    flat->spent = LANE(spent, lane);
+    flat->boost = (uint16_t)LANE(boost_64ths, lane);
+    flat->spent = (uint16_t)LANE(spent, lane);
   }
 }

@@ -1,7 +1,6 @@
 // The raymarch of one tile: slab after slab, front to back, until nothing is left or it is opaque.
 #pragma once
-#include "composite.h"
-#include "walk.h"
+#include "fill.h"
 
 // Scene-linear, premultiplied R, G, B and A as four planes, padded to whole tiles.
 typedef struct {
@@ -22,12 +21,6 @@ typedef struct {
 } March;
 
 enum { MAX_PACKET_ROWS = 4 * FIELD_BINS + SLAB_PAIRS * PAIR_ROWS + 1 };
-
-// What the team shares. The packets' rows follow it.
-typedef struct {
-  Tile tile;
-  Sphere staged[TEAM_SIZE];
-} TeamMemory;
 
 KERNEL int march_tiles_across(const View *view) {
   return (view->width_px + TILE_WIDTH - 1) / TILE_WIDTH;
@@ -61,99 +54,6 @@ KERNEL void start_packets(const March *job, const Tile *tile, Real *rows, Packet
                        SLAB_PAIRS, 0};
     mixes[mine] = empty;
   }
-}
-
-// The spheres are scattered in memory, so ask for all of a leaf's before using the first.
-KERNEL void fetch_spheres(TeamMemory *team, const MarchLayer *layer, const Leaf *leaf,
-                          uint32_t hits) {
-#ifdef __CUDACC__
-  team_barrier();
-  if (hits >> team_member() & 1)
-    team->staged[team_member()] = layer->spheres[leaf->particle[team_member()]];
-  team_barrier();
-#else
-  (void)team;
-  FOR_EACH_BIT (slot, hits) prefetch(&layer->spheres[leaf->particle[slot]]);
-#endif
-}
-
-KERNEL void deposit_leaf(TeamMemory *team, const MarchLayer *layer, const Leaf *leaf, uint32_t hits,
-                         const Slab *slab, Packets *packets, int degree, int channels) {
-  FOR_EACH_BIT (slot, hits) {
-    const Sphere *sphere =
-        TEAM_SIZE > 1 ? &team->staged[slot % TEAM_SIZE] : &layer->spheres[leaf->particle[slot]];
-    deposit_sphere(sphere, leaf->near_m[slot], leaf->far_m[slot], slab, packets, degree, channels);
-  }
-}
-
-// These three give each falloff and model its own loop, free of tests.
-KERNEL void deposit_falloff(TeamMemory *team, const MarchLayer *layer, const Leaf *leaf,
-                            uint32_t hits, const Slab *slab, Packets *packets, int channels) {
-  if (layer->shader.falloff_degree == BIWEIGHT_DEGREE)
-    deposit_leaf(team, layer, leaf, hits, slab, packets, BIWEIGHT_DEGREE, channels);
-  else if (layer->shader.falloff_degree == SMOOTHSTEP_DEGREE)
-    deposit_leaf(team, layer, leaf, hits, slab, packets, SMOOTHSTEP_DEGREE, channels);
-  else
-    deposit_leaf(team, layer, leaf, hits, slab, packets, FINE_SMOOTHSTEP_DEGREE, channels);
-}
-
-KERNEL void deposit_layer(TeamMemory *team, const MarchLayer *layer, const Leaf *leaf,
-                          uint32_t hits, const Slab *slab, Packets *packets) {
-  fetch_spheres(team, layer, leaf, hits);
-  if (layer->shader.model == MODEL_COLOUR)
-    deposit_falloff(team, layer, leaf, hits, slab, packets, 4);
-  else
-    deposit_falloff(team, layer, leaf, hits, slab, packets, 2);
-}
-
-KERNEL void shade_layer(const Shader *shader, const Slab *slab, Packets *packets, int mine,
-                        Mix *mix, Ray *ray, Doubt *doubt) {
-  if (packets->last_bin[mine] < 0 && mix->end == 0) return;
-  if (shader->model == MODEL_FLAME)
-    shade_packet(shader, MODEL_FLAME, slab, packets, mine, mix, ray, doubt);
-  else if (shader->model != MODEL_COLOUR)
-    shade_packet(shader, MODEL_RAMP, slab, packets, mine, mix, ray, doubt);
-  else
-    shade_packet(shader, MODEL_COLOUR, slab, packets, mine, mix, ray, doubt);
-}
-
-// Each flat is stamped in the one slab that holds its depth.
-KERNEL void stamp_leaf(const View *view, const MarchLayer *layer, const Leaf *leaf, uint32_t hits,
-                       const Slab *slab, const Packets *packets, Mix *mixes) {
-  FOR_EACH_BIT (slot, hits) prefetch(&layer->flats[leaf->particle[slot]]);
-  const Stamp stamp = layer->stamp;
-  FOR_EACH_BIT (slot, hits) {
-    if (leaf->near_m[slot] < slab->start_m) continue;
-    const Flat flat = layer->flats[leaf->particle[slot]];
-    const int bin = bin_at(slab, leaf->near_m[slot]) - FIRST_BIN;
-    stamp_flat(&stamp, &flat, bin < SLAB_BINS ? bin : SLAB_BINS - 1,
-               packets_under(view, packets, leaf->columns[slot], leaf->rows[slot]), view->focal_px,
-               packets, mixes);
-  }
-}
-
-// Deposits every layer, and shades all but the last into the mix. Returns that last one, or NULL.
-KERNEL const MarchLayer *fill_slab(const March *job, TeamMemory *team, const Slab *slab,
-                                   Packets *packets, Mix *mixes) {
-  const Tile *tile = &team->tile;
-  const float from_m = slab->from_m, to_m = slab->end_m;
-  const MarchLayer *current = NULL;
-  for (int index = 0; index < tile->run_count; index++) {
-    const Run *run = &tile->runs[index];
-    if (run->far_m <= from_m || run->near_m >= to_m) continue;
-    for (const Leaf *leaf = run->leaves; leaf < run->leaves + run->leaf_count; leaf++) {
-      const uint32_t hits = leaf_hits(tile, leaf, from_m, to_m);
-      if (job->layers[run->layer].flats)
-        stamp_leaf(&job->view, &job->layers[run->layer], leaf, hits, slab, packets, mixes);
-      if (!hits || job->layers[run->layer].flats) continue;
-      if (current && current != &job->layers[run->layer])
-        FOR_MY_PACKETS (mine)
-          shade_layer(&current->shader, slab, packets, mine, &mixes[mine], NULL, NULL);
-      current = &job->layers[run->layer];
-      deposit_layer(team, current, leaf, hits, slab, packets);
-    }
-  }
-  return current;
 }
 
 // How much an error in linear light shows after sRGB encoding, squared.
@@ -216,7 +116,8 @@ KERNEL void march_rays(const March *job, TeamMemory *team, Real *rows, Ray *rays
     slab.steps_per_m = 1 / slab.step_m;
     slab.from_m = slab.start_m - fminf(slab.step_m, last_step_m);
     slab.parallel = job->view.parallel;
-    const MarchLayer *last = fill_slab(job, team, &slab, &packets, mixes);
+    const MarchLayer *last =
+        fill_slab(job->layers, job->view.focal_px, team, &slab, &packets, mixes);
     const float error =
         lay_slab(job, &(last ? last : job->layers)->shader, &slab, &packets, mixes, rays, trial);
     longest_m = slab.step_m * fmaxf(0.8f / sqrtf(error + 1e-12f), 0.15f);
@@ -233,6 +134,17 @@ KERNEL void march_rays(const March *job, TeamMemory *team, Real *rows, Ray *rays
   }
 }
 
+KERNEL float *plane_at(const Planes *image, int plane, int column, int row) {
+  return image->values + plane * image->plane + (size_t)row * image->row + column;
+}
+
+KERNEL void clear_tile(const Planes *image, const Tile *tile) {
+  for (int plane = 0; plane < 4; plane++)
+    for (int pixel = team_member() * LANES; pixel < TILE_WIDTH * TILE_HEIGHT; pixel += TEAM_LANES)
+      store(plane_at(image, plane, tile->left + pixel % TILE_WIDTH, tile->top + pixel / TILE_WIDTH),
+            real(0));
+}
+
 KERNEL void march_tile(const March *job, int index, TeamMemory *team, Real *rows) {
   Tile *tile = &team->tile;
   if (team_member() == 0) {
@@ -241,12 +153,16 @@ KERNEL void march_tile(const March *job, int index, TeamMemory *team, Real *rows
     walk_trees(tile, job->layers, job->layer_count);
   }
   team_barrier();
+  if (!tile->run_count) {
+    clear_tile(&job->image, tile);
+    return;
+  }
   Ray rays[MY_PACKETS];
   FOR_MY_PACKETS (mine) {
     rays[mine].light = glow_none().light;
     rays[mine].clear = real(1);
   }
-  if (tile->run_count) march_rays(job, team, rows, rays);
+  march_rays(job, team, rows, rays);
 
   FOR_MY_PACKETS (mine) {
     int column, row;
@@ -256,8 +172,7 @@ KERNEL void march_tile(const March *job, int index, TeamMemory *team, Real *rows
     UNROLL
     for (int plane = 0; plane < 4; plane++)
       for (int line = 0; line < PACKET_HEIGHT; line++) {
-        float *to = job->image.values + plane * job->image.plane +
-                    (size_t)(row + line) * job->image.row + column;
+        float *to = plane_at(&job->image, plane, column, row + line);
         for (int lane = 0; lane < PACKET_WIDTH; lane++)
           to[lane] = LANE(planes[plane], line * PACKET_WIDTH + lane);
       }

@@ -49,6 +49,7 @@ KERNEL Extent extent_union(Extent a, Extent b) {
 }
 
 KERNEL void tree_fill_leaves(const TreeBuild *job, int place) {
+  if (place + 16 < job->particle_count) prefetch(&job->extents[job->order[place + 16]]);
   const int particle = place < job->particle_count ? job->order[place] : 0;
   const bool seen = place < job->particle_count && job->extents[particle].columns != EMPTY_SPAN;
   const Extent extent = seen ? job->extents[particle] : extent_empty();

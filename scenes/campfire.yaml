@@ -11,5 +11,4 @@ layers:
     emitter: {radius: 0.275}
   embers:
     method: ember-flow
-    emitter: {centre: [0, 0, 0.15]}
     births: {mean: 70}        # a second

@@ -8,4 +8,4 @@ layers:
     method: flame-ballistic
     population: 16384         # the paper's best trade, 128 by 128
     draw: sprites             # the paper also tries points, lines and triangles
-    style: {opacity: 0.11}
+    style: {opacity: 0.15}

@@ -39,13 +39,14 @@ KERNEL Vector ember_air(const EmberFlow *job, Vector position) {
   return add_scaled(air, eddy, job->turbulence_m_per_s * smoothstep(position.z * 2.0f));
 }
 
-// How long the air takes to bring a sphere to its own speed: Stokes with Schiller and Naumann's
-// term.
+// How long the air takes to bring a sphere to its own speed: Stokes's drag with Schiller and
+// Naumann's term, and a drag coefficient of no less than 0.44.
 KERNEL Real drag_time_s(Real diameter_m, float density_kg_per_m3, Real slip_m_per_s) {
   const float air_kg_per_m3 = 1.2f, viscosity_pa_s = 1.8e-5f;
   const Real reynolds = air_kg_per_m3 / viscosity_pa_s * slip_m_per_s * diameter_m + 1e-6f;
   return density_kg_per_m3 * diameter_m * diameter_m /
-         (18 * viscosity_pa_s * (1.0f + 0.15f * power(reynolds, 0.687f)));
+         (18 * viscosity_pa_s *
+          maximum(1.0f + 0.15f * power(reynolds, 0.687f), 0.44f / 24 * reynolds));
 }
 
 // Char glows at 1023 K in air of 1 m/s, and 1223 K at 4 m/s (Urban et al.).

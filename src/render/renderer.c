@@ -121,7 +121,7 @@ static void project_flats(Renderer *renderer, const Layer *layer, LayerState *st
       .opacity = (float)style->opacity,
       .width_px = (float)(style->width_px * scene->size_px[1] / 1080),
       .trail_s = (float)trail_s,
-      .texels = (float)(state->stamp.texture.side + 1),
+      .textured = state->stamp.texture.texels != NULL,
       .step_per_radius = state->stamp.additive ? 0 : 0.15f * renderer->effort.step_per_radius};
   device_copy(renderer->device, (void *)job.shader, &state->shader, sizeof state->shader);
   run_flat_project(renderer->device, &job, common.particles.count);

@@ -79,7 +79,7 @@ const Method EMBER_FLOW = {
             "keep its clock, and `steps` and `warm_up` do nothing; alone they feel only the wind.",
     .parameters = PARAMETERS,
     .settings_size = sizeof(Settings),
-    .layer_defaults = {EMBER_LOOK, {"shade.brightness", "220"}},
+    .layer_defaults = {EMBER_LOOK, {"emitter.centre", "[0, 0, 0.15]"}, {"shade.brightness", "220"}},
     .state_size = sizeof(State),
     .start = start,
     .claim_air = claim_air,

@@ -45,7 +45,7 @@ static void start(MethodState *base) {
   *job = (FlameBallistic){.deviation_m_per_s2 = (float)settings->deviation_m_per_s2,
                           .inward_per_s2 = (float)settings->inward_per_s2,
                           .radius_m = (float)(isnan(simple->size_m)
-                                                  ? 4.0 / sqrt(fmax(simple->population, 1024))
+                                                  ? 3.4 / sqrt(fmax(simple->population, 1024))
                                                   : simple->size_m)};
   narrow_pair(settings->speed_m_per_s, 1, job->speed_m_per_s);
   narrow_pair(settings->life_s, simple->steps_per_s, job->life);

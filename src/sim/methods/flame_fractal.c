@@ -12,7 +12,7 @@ typedef struct {
 static const Parameter PARAMETERS[] = {
     PLACE_PARAMETERS,
     STEP_PARAMETER("60"),
-    EMITTER_PARAMETERS("0.26"),
+    EMITTER_PARAMETERS("0.36"),
     BIRTH_PARAMETERS("60000"),
     {"speed", PARAMETER_PAIR, FIELD(speed_m_per_s), "[0.3, 0.7]", 0, 100, "m/s",
      "Upward, at birth."},
@@ -24,7 +24,7 @@ static const Parameter PARAMETERS[] = {
      "The upward force at full heat."},
     {"wind", PARAMETER_VECTOR, FIELD(wind_m_per_s2), "[0.8, 0, 0]", -1000, 1000, "m/s^2",
      "The force of the strongest gust on a cold particle."},
-    {"turbulence.amplitude", PARAMETER_NUMBER, FIELD(turbulence_m_per_s2), "9", 0, 1000, "m/s^2",
+    {"turbulence.amplitude", PARAMETER_NUMBER, FIELD(turbulence_m_per_s2), "11", 0, 1000, "m/s^2",
      "Times the fractal's gradient, on a cold particle."},
     {"turbulence.scale", PARAMETER_NUMBER, FIELD(turbulence_m), "0.16", 0.001, 1000, "m",
      "The size of the largest eddies."},
@@ -80,8 +80,8 @@ const Method FLAME_FRACTAL = {
             "fractal turbulence.",
     .parameters = PARAMETERS,
     .settings_size = sizeof(Settings),
-    .layer_defaults = {{"emitter.spread", "radial"},
-                       {"shade.extinction", "0.085"},
+    .layer_defaults = {{"emitter.spread", "gaussian"},
+                       {"shade.extinction", "0.075"},
                        {"shade.ramp", "[[900, 0, 0, 0], [1100, 20, 1.5, 0], [1350, 30, 5, 0.1], "
                                       "[1650, 10, 2.4, 0.1], [1900, 0.3, 0.04, 0]]"}},
     .state_size = sizeof(State),
