@@ -71,6 +71,15 @@ void renderer_destroy(Renderer *renderer) {
   free(renderer);
 }
 
+// A simulated flame has one step throughout, so that tiles cannot differ. It is shorter in a
+// close-up, where steps would show as bands, and longer if the flame's detail is lost in a pixel.
+static float visible_detail_m(const Projection *layer) {
+  const float detail_m = layer->particles.detail_m, distance_m = length(vector_of(layer->origin_m));
+  const float pixel_m = 1 / pixels_per_m(&layer->view, distance_m);
+  const float close_up_m = fminf(10 * pixel_m, layer->view.parallel ? detail_m : distance_m / 250);
+  return fmaxf(clamp(close_up_m, 0.3f * detail_m, detail_m), 0.25f * pixel_m);
+}
+
 // These two project a layer for its tree, and add what it asks of the march.
 static void project_spheres(Renderer *renderer, LayerState *state, Projection common,
                             MarchLayer *drawn) {
@@ -88,11 +97,8 @@ static void project_spheres(Renderer *renderer, LayerState *state, Projection co
                                  : shader->extinction_per_m *
                                        (shader->falloff_degree == BIWEIGHT_DEGREE ? 16 / 15.0f : 1),
       .step_per_radius = renderer->effort.step_per_radius * (sheet ? 0.1f : 1)};
-  // One step for a whole simulated flame, so that tiles cannot differ; longer only if it is tiny.
   if (sheet && particles->detail_m > 0)
-    job.fixed_step_m = renderer->effort.sheet_step_per_detail *
-                       fmaxf(particles->detail_m,
-                             0.25f / pixels_per_m(&common.view, fmaxf(common.origin_m[2], 0)));
+    job.fixed_step_m = renderer->effort.sheet_step_per_detail * visible_detail_m(&common);
   run_sphere_project(renderer->device, &job, particles->count);
   drawn->spheres = job.spheres;
 

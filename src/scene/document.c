@@ -26,11 +26,22 @@ typedef struct {
   const char *source;
   bool in_file;
   const unsigned char *bytes;
+  size_t size;
   Error *error;
 } Reader;
 
 static Place place_of(const Reader *reader, yaml_mark_t mark) {
   return (Place){reader->source, reader->in_file ? (int)mark.line + 1 : 0, (int)mark.column + 1};
+}
+
+// What pasting and editors leave behind, and libyaml's message does not name.
+static const char *likely_cause(const Reader *reader) {
+  const unsigned char *at = reader->parser.buffer.pointer;
+  if (at && *at == '\t') return "; indent with spaces, not tabs";
+  if (at && *at == '`') return "; remove the ``` lines, which are Markdown";
+  return memmem(reader->bytes, reader->size, "\xc2\xa0", 2)
+             ? "; the text holds a no-break space, which YAML does not take for a space"
+             : "";
 }
 
 static bool next_event(Reader *reader) {
@@ -48,11 +59,10 @@ static bool next_event(Reader *reader) {
                      parser->problem);
   }
   if (parser->error == YAML_MEMORY_ERROR) return FAIL(reader->error, "out of memory");
-  const bool at_tab = parser->buffer.pointer && *parser->buffer.pointer == '\t';
+
   return REJECT_AT(reader->error, place_of(reader, parser->problem_mark), "%s%s%s%s",
                    parser->problem, parser->context ? " " : "",
-                   parser->context ? parser->context : "",
-                   at_tab ? "; indent with spaces, not tabs" : "");
+                   parser->context ? parser->context : "", likely_cause(reader));
 }
 
 static char *copy_text(const char *text, size_t length, Error *error) {
@@ -146,7 +156,8 @@ static bool read_stream(Reader *reader, Value *root) {
 
 Value *document_parse(const char *source, bool in_file, const void *bytes, size_t size,
                       Error *error) {
-  Reader reader = {.source = source, .in_file = in_file, .bytes = bytes, .error = error};
+  Reader reader = {
+      .source = source, .in_file = in_file, .bytes = bytes, .size = size, .error = error};
   const Place start = place_of(&reader, (yaml_mark_t){0});
   if (size > MAX_SCENE_BYTES) {
     error_at(error, start, "larger than the limit of %d bytes for a scene", MAX_SCENE_BYTES);

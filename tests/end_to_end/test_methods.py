@@ -66,7 +66,6 @@ def test_thinning_keeps_the_smoke_s_opacity(distance):
         np.array([linear(f"{view} --frames {frame} {change}")[..., 3] for frame in [1, 300, 600]])
         for change in ["", "--set layers.main.thinning.distance=0"]
     )
-    print(thinned.sum() / full.sum())
     assert thinned.sum() == pytest.approx(full.sum(), rel=0.05)
     assert np.array_equal(thinned, full) == (distance == 10)
 

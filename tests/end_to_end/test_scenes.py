@@ -31,6 +31,8 @@ LAYER = "layers:\n  a:\n    method: flame-flow\n"
         ("output: {depth: 12}\n", "1:17", "8, 16 or 32"),
         ("camera: {eye: [1, 2, 3], look_at: [1, 2, 3]}\n", "1:35", "looks at itself"),
         ("camera:\n\tfov: 3\n", "2:1", "not tabs"),
+        ("```yaml\nfps: 3\n```\n", "1:1", "Markdown"),
+        ("fps:\u00a03\nseed: 2\n", "2:5", "no-break space"),
         ("fps: &a 24\nseed: *a\n", "2:7", "aliases"),
         ("fps: " + "[" * 20000, "1:21", "nested"),
         ("fps: 24\n---\nfps: 25\n", "3:1", "one scene"),

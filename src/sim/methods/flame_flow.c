@@ -18,7 +18,8 @@ static const Parameter PARAMETERS[] = {
     {"emitter.centre", PARAMETER_VECTOR, FIELD(centre_m), "[0, 0, 0]", -100, 100, "m",
      "The middle of the bed of fuel. The ground is at z = 0."},
     {"emitter.radius", PARAMETER_NUMBER, FIELD(radius_m), "0.275", 0.005, 10, "m",
-     "Of the bed. The whole fire scales with it; flames are about four radii tall."},
+     "Of the bed. The whole fire scales with it; flames are about four radii tall. A larger fire "
+     "is thicker and so brighter; see film.exposure."},
     {"fuel", PARAMETER_NUMBER, FIELD(fuel), "1", 0, 10, "",
      "How rich the gas is that leaves the bed. More gives fuller, taller flames."},
     {"patchiness", PARAMETER_NUMBER, FIELD(patchiness), "1", 0, 1, "",
