@@ -52,5 +52,4 @@ KERNEL float team_sum(Real x) {
 enum { TEAM_LANES = TEAM_SIZE * LANES, MY_PACKETS = TILE_PACKETS / TEAM_SIZE };
 
 // Member m owns packets m * MY_PACKETS onward; `mine` counts them from 0.
-#define FOR_MY_PACKETS(mine) for (int mine = 0; (mine) < MY_PACKETS; (mine)++)
 KERNEL int team_packet(int mine) { return team_member() * MY_PACKETS + mine; }

@@ -82,7 +82,7 @@ static inline bool read_number(Reader *reader, const char *name, PlyType type, d
 }
 
 static bool skip_list(Reader *reader, const PlyProperty *property) {
-  double count, unused;
+  double count = 0, unused;
   if (!read_number(reader, property->name, property->list_count_type, &count)) return false;
   if (!(count >= 0 && count <= (double)(reader->end - reader->at)))
     return reject_here(reader, property->name, "is a list whose length does not fit in the file");
