@@ -99,8 +99,9 @@ KERNEL const MarchLayer *fill_slab(const MarchLayer *layers, float focal_px, Tea
       if (layers[run->layer].flats)
         stamp_leaf(focal_px, tile, &layers[run->layer], leaf, hits, slab, packets, mixes);
       if (!hits || layers[run->layer].flats) continue;
-      if (current && current != &layers[run->layer]) FOR_MY_PACKETS(mine)
-      shade_layer(&current->shader, slab, packets, mine, &mixes[mine], NULL, NULL);
+      if (current && current != &layers[run->layer])
+        for (int mine = 0; mine < MY_PACKETS; mine++)
+          shade_layer(&current->shader, slab, packets, mine, &mixes[mine], NULL, NULL);
       current = &layers[run->layer];
       deposit_layer(team, current, leaf, hits, slab, packets);
     }

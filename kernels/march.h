@@ -39,7 +39,7 @@ KERNEL void start_packets(const March *job, const Tile *tile, Real *rows, Packet
   packets->rows_per_packet = job->rows_per_packet;
   packets->rows = rows + team_packet(0) * job->rows_per_packet;
   for (int row = 0; row < MY_PACKETS * job->rows_per_packet; row++) packets->rows[row] = real(0);
-  FOR_MY_PACKETS(mine) {
+  for (int mine = 0; mine < MY_PACKETS; mine++) {
     int column, row;
     packet_corner(tile, mine, &column, &row);
     const float left = (float)column + 0.5f - 0.5f * (float)job->view.width_px;
@@ -66,7 +66,7 @@ KERNEL Real visible_error(Real error, Real light) {
 KERNEL float lay_slab(const March *job, const Shader *shader, const Slab *slab, Packets *packets,
                       Mix *mixes, const Ray *before, Ray *after) {
   Real squared_error = real(0), allowance = real(0);
-  FOR_MY_PACKETS(mine) {
+  for (int mine = 0; mine < MY_PACKETS; mine++) {
     Ray ray = before[mine];
     Doubt doubt = {glow_none().light, real(0)};
     shade_layer(shader, slab, packets, mine, &mixes[mine], &ray,
@@ -124,7 +124,7 @@ KERNEL void march_rays(const March *job, TeamMemory *team, Real *rows, Ray *rays
     if (error > 1 && slab.step_m > 1.5f * shortest_m) continue;
 
     Mask open = whole(0);
-    FOR_MY_PACKETS(mine) {
+    for (int mine = 0; mine < MY_PACKETS; mine++) {
       rays[mine] = trial[mine];
       open |= rays[mine].clear > job->opaque;
     }
@@ -158,13 +158,13 @@ KERNEL void march_tile(const March *job, int index, TeamMemory *team, Real *rows
     return;
   }
   Ray rays[MY_PACKETS];
-  FOR_MY_PACKETS(mine) {
+  for (int mine = 0; mine < MY_PACKETS; mine++) {
     rays[mine].light = glow_none().light;
     rays[mine].clear = real(1);
   }
   march_rays(job, team, rows, rays);
 
-  FOR_MY_PACKETS(mine) {
+  for (int mine = 0; mine < MY_PACKETS; mine++) {
     int column, row;
     packet_corner(tile, mine, &column, &row);
     const Ray *ray = &rays[mine];

@@ -27,7 +27,7 @@ static bool locate(const Panel *panel, const double world_m[3], double at[2]) {
     float seen[3];
     camera_locate(&panel->camera, world_m, seen);
     const Pixels pixels = to_pixels(&panel->camera.view, vector(seen[0], seen[1], seen[2]));
-    if (seen[2] <= 0 || fabsf(pixels.x) + fabsf(pixels.y) > 1e5f) return false;
+    if (!(seen[2] > 0 && fabsf(pixels.x) + fabsf(pixels.y) < 1e5f)) return false;
     offset[0] = pixels.x, offset[1] = pixels.y;
   }
   for (int side = 0; side < 2; side++) at[side] = panel->size[side] / 2 + offset[side];
