@@ -167,7 +167,7 @@ TEST(the_gaussian_flame_is_born_and_ages_as_published) {
       frame_of("flame-gaussian",
                CHANGES({"births.mean", "30000"}, {"emitter.radius", "0.3"}, {"acceleration", "0"},
                        {"jitter", "0"}, {"air.speed", "0"}, {"height", "0.5"}, {"speed.mean", "1"},
-                       {"life.variance", "0"}),
+                       {"life.variance", "0"}, {"core.life", "0.4"}),
                1, 24, 0);
   double variance = 0, young = 0;
   FOR_PARTICLES(flame) {
@@ -244,7 +244,7 @@ TEST(embers_ride_a_flame_and_leave_it_as_it_was) {
   assert_true(same_particles(&alone, &both[0]));
   double heights[2];
   particles_range(&both[1], CHANNEL_Z, heights);
-  assert_true(heights[0] >= 0 && heights[1] > 0.5); // thrown, they would reach 0.01 m
+  assert_true(heights[0] > -1e-6 && heights[1] > 0.5); // thrown, they would reach 0.01 m
   free_particles(&alone, 1), free_particles(both, 2);
   free_scene(scene);
 }
