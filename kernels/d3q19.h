@@ -6,8 +6,9 @@
 enum { DIRECTIONS = 19, DIRECTION_PAIRS = 9 };
 
 KERNEL int direction_step(int direction, int axis) {
-  const int pairs[DIRECTION_PAIRS][3] = {{1, 0, 0}, {0, 1, 0},  {0, 0, 1}, {1, 1, 0}, {1, -1, 0},
-                                         {1, 0, 1}, {1, 0, -1}, {0, 1, 1}, {0, 1, -1}};
+  static const int pairs[DIRECTION_PAIRS][3] = {{1, 0, 0},  {0, 1, 0},  {0, 0, 1},
+                                                {1, 1, 0},  {1, -1, 0}, {1, 0, 1},
+                                                {1, 0, -1}, {0, 1, 1},  {0, 1, -1}};
   if (direction == 0) return 0;
   return (direction % 2 ? 1 : -1) * pairs[(direction - 1) / 2][axis];
 }

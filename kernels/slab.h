@@ -38,9 +38,9 @@ enum { BIWEIGHT_DEGREE = 2, SMOOTHSTEP_DEGREE = 5, FINE_SMOOTHSTEP_DEGREE = 10 }
 
 // Term n's coefficient, times the mean of (1 - u^2)^n from u = -1 to 1.
 KERNEL float falloff_term(int degree, int n) {
-  const float fit[] = {0.39873882f, 0.076334706f, -0.043388104f, 0.067342151f};
-  const float fine_fit[] = {0.40006772f, 0.05222906f, 0.10735876f, -0.66490783f, 2.6540529f,
-                            -5.8139149f, 7.2038385f,  -4.7049148f, 1.2661552f};
+  static const float fit[] = {0.39873882f, 0.076334706f, -0.043388104f, 0.067342151f};
+  static const float fine_fit[] = {0.40006772f, 0.05222906f, 0.10735876f, -0.66490783f, 2.6540529f,
+                                   -5.8139149f, 7.2038385f,  -4.7049148f, 1.2661552f};
   return degree == BIWEIGHT_DEGREE     ? 8 / 15.0f
          : degree == SMOOTHSTEP_DEGREE ? fit[(n - 2) % 4]
                                        : fine_fit[n - 2];
@@ -49,9 +49,9 @@ KERNEL float falloff_term(int degree, int n) {
 // Along a chord, with u from -1 to 1 and p its squared half-length, 1 - s^2 = p v with v = 1 - u^2.
 // The falloff's integral from the middle to u is then p^2 u times a polynomial in v, given here.
 KERNEL void chord_polynomial(Real p, int degree, Real terms[FINE_SMOOTHSTEP_DEGREE + 1]) {
-  const float binomial[] = {1,           0.5f,        0.375f,      0.3125f,
-                            0.2734375f,  0.24609375f, 0.22558594f, 0.20947266f,
-                            0.19638062f, 0.18547058f, 0.17619705f};
+  static const float binomial[] = {1,           0.5f,        0.375f,      0.3125f,
+                                   0.2734375f,  0.24609375f, 0.22558594f, 0.20947266f,
+                                   0.19638062f, 0.18547058f, 0.17619705f};
   Real rising = real(1), tail = real(-0.0f);
   UNROLL
   for (int n = 2; n <= degree; n++, rising *= p) terms[n] = rising;
