@@ -38,7 +38,7 @@ KERNEL Real weigh(const Real weight[3], const Real value[3]) {
   return weight[0] * value[0] + weight[1] * value[1] + weight[2] * value[2];
 }
 
-KERNEL Real air_component(const AirField *air, int axis, const Spline splines[3], Whole cell,
+KERNEL Real air_component(const AirField *air, int axis, const Spline splines[3], Whole corner,
                           Vector *gradient) {
   const int row = air->cells[0], plane = row * air->cells[1];
   Real value[3], along_x[3], along_y[3];
@@ -48,8 +48,7 @@ KERNEL Real air_component(const AirField *air, int axis, const Spline splines[3]
     UNROLL
     for (int y = 0; y < 3; y++) {
       Real taps[4];
-      gather_four(air->flow + axis * air->stride + ((z - 1) * plane + (y - 1) * row - 1), cell,
-                  taps);
+      gather_four(air->flow + axis * air->stride + (z * plane + y * row), corner, taps);
       row_value[y] = weigh(splines[0].weight, taps);
       row_slope[y] = weigh(splines[0].slope, taps);
     }
@@ -70,11 +69,12 @@ KERNEL Whole air_cell(const AirField *air, Whole x, Whole y, Whole z) {
 KERNEL Flow air_sample(const AirField *air, Vector at) {
   const Spline splines[3] = {air_spline(air, 0, at.x), air_spline(air, 1, at.y),
                              air_spline(air, 2, at.z)};
-  const Whole cell = air_cell(air, splines[0].nearest, splines[1].nearest, splines[2].nearest);
+  const Whole corner =
+      air_cell(air, splines[0].nearest - 1, splines[1].nearest - 1, splines[2].nearest - 1);
   Flow flow;
-  flow.velocity.x = air_component(air, 0, splines, cell, &flow.x_gradient);
-  flow.velocity.y = air_component(air, 1, splines, cell, &flow.y_gradient);
-  flow.velocity.z = air_component(air, 2, splines, cell, &flow.z_gradient);
+  flow.velocity.x = air_component(air, 0, splines, corner, &flow.x_gradient);
+  flow.velocity.y = air_component(air, 1, splines, corner, &flow.y_gradient);
+  flow.velocity.z = air_component(air, 2, splines, corner, &flow.z_gradient);
   return flow;
 }
 
