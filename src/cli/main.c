@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 
@@ -58,6 +59,9 @@ int main(int count, char **arguments) {
   sigaction(SIGINT, &stop, NULL);
   sigaction(SIGTERM, &stop, NULL);
   signal(SIGXFSZ, SIG_IGN); // past a size limit, fail the write and say so
+
+  // Left to adapt, glibc keeps freed frames in its heaps, and a long render's memory creeps up.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
 
   static Options options;
   Error error = {0};
