@@ -7,10 +7,11 @@ BUILD_NEEDS="gcc=program:cc libc6-dev=file:/usr/include/stdio.h meson=program:me
   libtiff-dev=library:libtiff-4 libpng-dev=library:libpng libdeflate-dev=library:libdeflate
   libzstd-dev=library:libzstd libxxhash-dev=library:libxxhash libavcodec-dev=library:libavcodec
   libavformat-dev=library:libavformat libswscale-dev=library:libswscale
-  libcairo2-dev=library:cairo"
+  libcairo2-dev=library:cairo libassimp-dev=library:assimp"
 TEST_NEEDS="$BUILD_NEEDS libcmocka-dev=library:cmocka ffmpeg=program:ffprobe
   python3-pytest=python:pytest python3-numpy=python:numpy python3-pil=python:PIL
   python3-tifffile=python:tifffile"
+for needs in "${root:-.}"/tools/needs/*.sh; do . "$needs"; done
 
 have() {
   case $1 in

@@ -1,8 +1,5 @@
 #pragma once
 #include "cli/options.h"
 
-bool command_render(Options *options, Error *error);
-bool command_bake(Options *options, Error *error);
-bool command_paths(Options *options, Error *error);
-bool command_scenes(Options *options, Error *error);
-bool command_keys(Options *options, Error *error);
+extern const Command RENDER_COMMAND, BAKE_COMMAND, PATHS_COMMAND, STUDIO_COMMAND, SCENES_COMMAND,
+    KEYS_COMMAND;

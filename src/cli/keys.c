@@ -26,15 +26,16 @@ static void print_table(const Parameter *table, const KeyValue *changes) {
   }
 }
 
-bool command_keys(Options *options, Error *error) {
-  if (options->subject)
-    return REJECT(error, "unexpected '%s': keys takes nothing", options->subject);
+static bool run(Options *options, Error *error) {
+  (void)options, (void)error;
   puts("# Scene keys\n\nThis page is the output of `brazier keys`. A dot stands for nesting: "
        "`camera.fov` is\n"
        "`camera: {fov: 30}` in a file. Changing a simulated key makes a new fire; changing any "
        "other\n"
        "reuses the cache.\n\n## The scene");
   print_table(SCENE_PARAMETERS, NULL);
+  puts("\n## Output");
+  print_table(OUTPUT_PARAMETERS, NULL);
   puts("\n## Every layer\n\nThese go under `layers.NAME`, beside `method` and that method's own "
        "keys.");
   print_table(LAYER_PARAMETERS, NULL);
@@ -47,3 +48,5 @@ bool command_keys(Options *options, Error *error) {
   }
   return true;
 }
+
+const Command KEYS_COMMAND = {"keys", "", "list every scene key", 0, NULL, run};

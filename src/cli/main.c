@@ -1,30 +1,28 @@
-#include "base/memory.h"
-#include "base/text.h"
 #include "cli/commands.h"
+#ifdef HAVE_COMPARE
+#include "cli/compare_commands.h"
+#endif
 
 #include <errno.h>
 #include <malloc.h>
 #include <signal.h>
 #include <string.h>
 
-static const struct {
-  const char *name, *usage, *help;
-  bool (*run)(Options *options, Error *error);
-} COMMANDS[] = {
-    {"render", "SCENE -o OUT [-o OUT ...]", "simulate, render and encode", command_render},
-    {"bake", "SCENE --cache DIR", "precalculate the particle frames only", command_bake},
-    {"paths", "SCENE -o OUT --count N", "whole paths of N particles, as .csv or a picture",
-     command_paths},
-    {"scenes", "[NAME]", "list the built-in scenes, or print one as YAML", command_scenes},
-    {"keys", "", "list every scene key", command_keys}};
+static const Command *const COMMANDS[] = {&RENDER_COMMAND,  &BAKE_COMMAND, &PATHS_COMMAND,
+#ifdef HAVE_COMPARE
+                                          COMPARE_COMMANDS,
+#endif
+#ifdef HAVE_STUDIO
+                                          &STUDIO_COMMAND,
+#endif
+                                          &SCENES_COMMAND,  &KEYS_COMMAND, NULL};
 
 static void print_help(void) {
   puts("Brazier renders fire. Try: brazier render campfire -o fire.mp4\n");
-  for (int index = 0; index < COUNT_OF(COMMANDS); index++)
-    printf("  brazier %-7s%-32s%s\n", COMMANDS[index].name, COMMANDS[index].usage,
-           COMMANDS[index].help);
+  for (const Command *const *command = COMMANDS; *command; command++)
+    printf("  brazier %-8s%-32s%s\n", (*command)->name, (*command)->usage, (*command)->help);
   puts("\nSCENE is a YAML file, a built-in scene's name, or a PLY file or sequence.\n");
-  options_print_help();
+  options_print_help(COMMANDS);
 }
 
 static bool run(Options *options, Error *error) {
@@ -37,15 +35,7 @@ static bool run(Options *options, Error *error) {
   }
   if (!options->command)
     return REJECT(error, "no command; try `brazier render campfire -o fire.mp4`, or --help");
-  Suggestion near = {.typed = options->command};
-  for (int index = 0; index < COUNT_OF(COMMANDS); index++) {
-    if (strcmp(options->command, COMMANDS[index].name) == 0)
-      return COMMANDS[index].run(options, error);
-    suggestion_offer(&near, COMMANDS[index].name);
-  }
-  if (*near.best)
-    return REJECT(error, "unknown command '%s'; did you mean '%s'?", options->command, near.best);
-  return REJECT(error, "unknown command '%s'; --help lists them", options->command);
+  return options->command->run(options, error);
 }
 
 static void on_signal(int number) {
@@ -65,7 +55,7 @@ int main(int count, char **arguments) {
 
   static Options options;
   Error error = {0};
-  if (options_parse(count, arguments, &options, &error) && run(&options, &error) &&
+  if (options_parse(count, arguments, COMMANDS, &options, &error) && run(&options, &error) &&
       fflush(stdout) != 0)
     error_set(&error, STATUS_FAILED, "cannot print: %s", strerror(errno));
   if (error.status) fprintf(stderr, "%s\n", error.message);

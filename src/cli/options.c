@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "sim/paths.h"
 
 #include <ctype.h>
 #include <getopt.h>
@@ -25,21 +24,24 @@ static const struct {
     {'t', "threads", "N", "the default is one per core"},
     {'l', "lanes", "NAME", "avx512, avx2, baseline or scalar; the default is the widest that runs"},
     {'j', "stats", "FILE", "write counts and the CPU time of each stage as JSON"},
-    {'n', "count", "N", "paths: how many; the default is 20"},
-    {'y', "layer", "NAME", "paths: whose; the default is `main`, or else the last simulated layer"},
-    {'v', "view", "all|xy|xz|yz|camera", "paths: which to draw; the default is all four in one"},
-    {'a', "arrows", NULL, "paths: also draw the lattice's velocity"},
     {'F', "force", NULL, "overwrite files that Brazier did not write"},
     {'Q', "quiet", NULL, "print only errors"},
     {'h', "help", NULL, "print this"},
     {'V', "version", NULL, "print the version"}};
 
-void options_print_help(void) {
-  for (int index = 0; index < COUNT_OF(FLAGS); index++) {
-    char usage[64];
-    snprintf(usage, sizeof usage, "%s--%s %s", FLAGS[index].code == 'o' ? "-o, " : "",
-             FLAGS[index].name, FLAGS[index].value ? FLAGS[index].value : "");
-    printf("  %-28s%s\n", usage, FLAGS[index].help);
+static void print_flag(const char *short_form, Flag flag) {
+  char usage[128];
+  snprintf(usage, sizeof usage, "%s--%s %s", short_form, flag.name, flag.value ? flag.value : "");
+  printf("  %-27s %s\n", usage, flag.help);
+}
+
+void options_print_help(const Command *const *commands) {
+  for (int index = 0; index < COUNT_OF(FLAGS); index++)
+    print_flag(FLAGS[index].code == 'o' ? "-o, " : "",
+               (Flag){FLAGS[index].name, FLAGS[index].value, FLAGS[index].help});
+  for (; *commands; commands++) {
+    if ((*commands)->flags) printf("\nFor %s:\n", (*commands)->name);
+    for (const Flag *flag = (*commands)->flags; flag && flag->name; flag++) print_flag("", *flag);
   }
 }
 
@@ -78,26 +80,71 @@ static bool parse_size(const char *text, Options *options, Error *error) {
   return true;
 }
 
-// The place of `text` among the names that the flag's help shows, or -1.
-static int parse_choice(int flag, const char *text, Error *error) {
-  const int choice = text_choice(FLAGS[flag].value, text);
+// The place of `text` among the names that a flag's help shows, or -1.
+static int parse_choice(const char *name, const char *choices, const char *text, Error *error) {
+  const int choice = text_choice(choices, text);
   if (choice < 0)
-    error_set(error, STATUS_BAD_INPUT, "--%s needs %s, not '%s'", FLAGS[flag].name,
-              FLAGS[flag].value, text);
+    error_set(error, STATUS_BAD_INPUT, "--%s needs %s, not '%s'", name, choices, text);
   return choice;
 }
 
-static bool add_word(Options *options, const char *word, Error *error) {
-  if (options->subject)
+static bool parse_count(const char *name, const char *text, int most, int *count, Error *error) {
+  const char *rest = text;
+  return (read_count(&rest, 0, most, count) && !*rest && *count > 0) ||
+         REJECT(error, "--%s needs a number from 1 to %d, not '%s'", name, most, text);
+}
+
+static const Flag *find_flag(const Command *command, const char *name) {
+  for (const Flag *flag = command->flags; flag && flag->name; flag++)
+    if (strcmp(flag->name, name) == 0) return flag;
+  return NULL;
+}
+
+const char *options_value(const Options *options, const char *name) {
+  for (int index = options->given_count - 1; index >= 0; index--)
+    if (strcmp(options->given[index].key, name) == 0) return options->given[index].value;
+  return NULL;
+}
+
+bool options_count(const Options *options, const char *name, int most, int *count, Error *error) {
+  const char *text = options_value(options, name);
+  return !text || parse_count(name, text, most, count, error);
+}
+
+bool options_choice(const Options *options, const char *name, int *choice, Error *error) {
+  const char *text = options_value(options, name);
+  return !text ||
+         (*choice = parse_choice(name, find_flag(options->command, name)->value, text, error)) >= 0;
+}
+
+static bool choose_command(Options *options, const Command *const *commands, const char *word,
+                           Error *error) {
+  Suggestion near = {.typed = word};
+  for (; *commands; commands++) {
+    if (strcmp(word, (*commands)->name) == 0) return (options->command = *commands);
+    suggestion_offer(&near, (*commands)->name);
+  }
+  if (*near.best) return REJECT(error, "unknown command '%s'; did you mean '%s'?", word, near.best);
+  return REJECT(error, "unknown command '%s'; --help lists them", word);
+}
+
+static bool add_word(Options *options, const Command *const *commands, const char *word,
+                     Error *error) {
+  const Command *command = options->command;
+  if (!command) return choose_command(options, commands, word, error);
+  if (options->word_count == command->most_words && command->most_words == 1)
     return REJECT(error, "unexpected '%s': give one scene, and write a sequence as name.####.ply",
                   word);
-  *(options->command ? &options->subject : &options->command) = word;
+  if (options->word_count == command->most_words)
+    return REJECT(error, "unexpected '%s': %s takes at most %d", word, command->name,
+                  command->most_words);
+  options->words[options->word_count++] = word;
+  options->subject = options->words[0];
   return true;
 }
 
 static bool apply_flag(int flag, const char *value, Options *options, Error *error) {
   Request *request = &options->request;
-  const char *rest = value;
   if (FLAGS[flag].value && !*value) return REJECT(error, "--%s needs a value", FLAGS[flag].name);
   switch (FLAGS[flag].code) {
   case 'o':
@@ -115,38 +162,24 @@ static bool apply_flag(int flag, const char *value, Options *options, Error *err
   case 'z':
     return parse_size(value, options, error);
   case 't':
-    return (read_count(&rest, 0, POOL_MAX_THREADS, &request->threads) && !*rest &&
-            request->threads > 0) ||
-           REJECT(error, "--threads needs a number from 1 to %d, not '%s'", POOL_MAX_THREADS,
-                  value);
-  case 'n':
-    return (read_count(&rest, 0, MAX_PATHS, &options->path_count) && !*rest &&
-            options->path_count > 0) ||
-           REJECT(error, "--count needs a number from 1 to %d, not '%s'", MAX_PATHS, value);
-  case 'y':
-    options->layer = value;
-    break;
-  case 'v':
-    options->view = parse_choice(flag, value, error);
-    break;
+    return parse_count("threads", value, POOL_MAX_THREADS, &request->threads, error);
   case 'q':
-    request->quality = (Quality)parse_choice(flag, value, error);
+    request->shot.quality = (Quality)parse_choice("quality", FLAGS[flag].value, value, error);
     break;
   case 'd':
-    request->device = (DeviceChoice)parse_choice(flag, value, error);
+    request->shot.device = (DeviceChoice)parse_choice("device", FLAGS[flag].value, value, error);
     break;
   case 'c':
-    request->cache_folder = value;
+    request->shot.cache_folder = value;
     break;
   case 'l':
-    request->lanes = value;
+    request->shot.lanes = value;
     break;
   case 'j':
     options->statistics_path = value;
     break;
   default:
     request->force |= FLAGS[flag].code == 'F';
-    options->arrows |= FLAGS[flag].code == 'a';
     options->quiet |= FLAGS[flag].code == 'Q';
     options->help |= FLAGS[flag].code == 'h';
     options->version |= FLAGS[flag].code == 'V';
@@ -154,33 +187,62 @@ static bool apply_flag(int flag, const char *value, Options *options, Error *err
   return !error->status;
 }
 
-static bool reject_flag(const char *word, Error *error) {
+static bool reject_flag(const char *word, const struct option *table, Error *error) {
   Suggestion near = {.typed = word + strspn(word, "-")};
-  for (int index = 0; index < COUNT_OF(FLAGS); index++) suggestion_offer(&near, FLAGS[index].name);
+  for (; table->name; table++) suggestion_offer(&near, table->name);
   if (*near.best) return REJECT(error, "unknown option '%s'; did you mean --%s?", word, near.best);
   return REJECT(error, "unknown option '%s'; --help lists them", word);
 }
 
-bool options_parse(int count, char **arguments, Options *options, Error *error) {
-  struct option table[COUNT_OF(FLAGS) + 1] = {{0}};
-  for (int index = 0; index < COUNT_OF(FLAGS); index++)
-    table[index] =
-        (struct option){FLAGS[index].name, FLAGS[index].value ? required_argument : no_argument,
-                        NULL, FLAGS[index].code};
-  options->request.quality = QUALITY_GOOD;
+enum { OWN_FLAG = 256, MAX_FLAGS = 128 };
+
+static void list_flags(const Command *const *commands, struct option table[MAX_FLAGS]) {
+  int count = 0;
+  for (; count < COUNT_OF(FLAGS); count++)
+    table[count] =
+        (struct option){FLAGS[count].name, FLAGS[count].value != NULL, NULL, FLAGS[count].code};
+  for (; *commands; commands++)
+    for (const Flag *flag = (*commands)->flags; flag && flag->name; flag++)
+      table[count++] = (struct option){flag->name, flag->value != NULL, NULL, OWN_FLAG};
+}
+
+static bool add_own_flag(Options *options, const struct option *flag, Error *error) {
+  if (options->given_count == MAX_OVERRIDES)
+    return REJECT(error, "more than the limit of %d options", MAX_OVERRIDES);
+  if (flag->has_arg && !*optarg) return REJECT(error, "--%s needs a value", flag->name);
+  options->given[options->given_count++] = (KeyValue){flag->name, optarg ? optarg : ""};
+  return true;
+}
+
+static bool check_own_flags(const Options *options, const Command *const *commands, Error *error) {
+  for (int index = 0; options->command && index < options->given_count; index++) {
+    const char *name = options->given[index].key;
+    if (find_flag(options->command, name)) continue;
+    while (!find_flag(*commands, name)) commands++;
+    return REJECT(error, "--%s is for `brazier %s`", name, (*commands)->name);
+  }
+  return true;
+}
+
+bool options_parse(int count, char **arguments, const Command *const *commands, Options *options,
+                   Error *error) {
+  struct option table[MAX_FLAGS] = {{0}};
+  list_flags(commands, table);
+  options->request.shot.quality = QUALITY_GOOD;
   opterr = 0;
-  for (int word = optind, code; (code = getopt_long(count, arguments, "-:o:h", table, NULL)) != -1;
-       word = optind) {
+  for (int word = optind, code, found;
+       (code = getopt_long(count, arguments, "-:o:h", table, &found)) != -1; word = optind) {
     if (code == ':') return REJECT(error, "%s needs a value", arguments[word]);
-    if (code == '?') return reject_flag(arguments[word], error);
-    if (code == 1 && !add_word(options, optarg, error)) return false;
+    if (code == '?') return reject_flag(arguments[word], table, error);
+    if (code == 1 && !add_word(options, commands, optarg, error)) return false;
+    if (code == OWN_FLAG && !add_own_flag(options, &table[found], error)) return false;
     for (int flag = 0; flag < COUNT_OF(FLAGS); flag++)
       if (FLAGS[flag].code == code && !apply_flag(flag, optarg ? optarg : "", options, error))
         return false;
   }
   for (; optind < count; optind++)
-    if (!add_word(options, arguments[optind], error)) return false;
+    if (!add_word(options, commands, arguments[optind], error)) return false;
   if (*options->size_override)
     options->overrides[options->override_count++] = options->size_override;
-  return true;
+  return check_own_flags(options, commands, error);
 }

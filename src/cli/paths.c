@@ -5,6 +5,13 @@
 
 #include <stdlib.h>
 
+static const Flag FLAGS[] = {
+    {"count", "N", "how many; the default is 20"},
+    {"layer", "NAME", "whose; the default is `main`, or else the last simulated layer"},
+    {"view", "all|xy|xz|yz|camera", "which to draw; the default is all four in one"},
+    {"arrows", NULL, "also draw the lattice's velocity"},
+    {0}};
+
 static const char CSV_HEADER[] = "id,step,x,y,z\n";
 
 static bool is_csv(const char *path) { return strcasecmp(path_extension(path), ".csv") == 0; }
@@ -17,16 +24,15 @@ static bool check_output(const char *path, bool force, Error *error) {
 }
 
 static int choose_layer(const Scene *scene, const Options *options, Error *error) {
+  const char *name = options_value(options, "layer");
   int chosen = -1;
   for (int index = 0; index < scene->layer_count; index++) {
     if (!layer_is_simulated(&scene->layers[index])) continue;
-    if (strcmp(scene->layers[index].name, options->layer ? options->layer : "main") == 0)
-      return index;
-    if (!options->layer) chosen = index;
+    if (strcmp(scene->layers[index].name, name ? name : "main") == 0) return index;
+    if (!name) chosen = index;
   }
-  if (options->layer)
-    error_set(error, STATUS_BAD_INPUT, "--layer: the scene has no simulated layer '%s'",
-              options->layer);
+  if (name)
+    error_set(error, STATUS_BAD_INPUT, "--layer: the scene has no simulated layer '%s'", name);
   else if (chosen < 0)
     error_set(error, STATUS_BAD_INPUT,
               "%s has no simulated layer, and imported particles have no steps to follow",
@@ -60,12 +66,16 @@ static bool write_output(const char *path, const PathChart *chart, Error *error)
 
 static void follow_and_write(const Scene *scene, Simulation *simulation, int layer,
                              const Options *options, Error *error) {
-  const int count = options->path_count ? options->path_count : 20;
+  int count = 20, view = 0;
+  if (!options_count(options, "count", MAX_PATHS, &count, error) ||
+      !options_choice(options, "view", &view, error))
+    return;
+  const bool arrows = options_value(options, "arrows");
   const MethodState *state = simulation_state(simulation, layer);
   Paths paths = {0};
-  const PathChart chart = {scene, &paths, (ChartView)options->view, scene->layers[layer].method,
-                           options->arrows ? state : NULL};
-  if (options->arrows && !state->air && !chart.method->air_at)
+  const PathChart chart = {scene, &paths, (ChartView)view, scene->layers[layer].method,
+                           arrows ? state : NULL};
+  if (arrows && !state->air && !chart.method->air_at)
     error_set(error, STATUS_BAD_INPUT, "--arrows: the layer '%s' moves in no lattice",
               scene->layers[layer].name);
   else if (paths_follow(simulation, layer, count, &paths, error) && paths.count < count &&
@@ -77,7 +87,7 @@ static void follow_and_write(const Scene *scene, Simulation *simulation, int lay
 }
 
 // Always on the CPU: every device simulates the same bits, and the host reads every step.
-bool command_paths(Options *options, Error *error) {
+static bool run(Options *options, Error *error) {
   const Request *request = &options->request;
   if (!request->output_count)
     return REJECT(error, "paths needs an output, as in -o paths.csv or -o paths.png");
@@ -90,7 +100,7 @@ bool command_paths(Options *options, Error *error) {
   Scene *scene = load_scene(options, error);
   const int layer = scene ? choose_layer(scene, options, error) : -1;
   Pool *pool = layer >= 0 ? pool_create(request->threads, error) : NULL;
-  Device *device = pool ? cpu_device_create(pool, request->lanes, error) : NULL;
+  Device *device = pool ? cpu_device_create(pool, request->shot.lanes, error) : NULL;
   Simulation *simulation = device ? simulation_create(scene, device, error) : NULL;
   if (simulation) follow_and_write(scene, simulation, layer, options, error);
   simulation_destroy(simulation);
@@ -99,3 +109,7 @@ bool command_paths(Options *options, Error *error) {
   scene_free(scene);
   return !error->status;
 }
+
+const Command PATHS_COMMAND = {
+    "paths", "SCENE -o OUT --count N", "whole paths of N particles, as .csv or a picture", 1, FLAGS,
+    run};

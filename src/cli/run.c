@@ -27,13 +27,11 @@ Scene *load_scene(const Options *options, Error *error) {
     return scene_load(options->subject, options->overrides, options->override_count, error);
   error_set(error, STATUS_BAD_INPUT,
             "%s needs a scene: a YAML file, a PLY file, or a name from `brazier scenes`",
-            options->command);
+            options->command->name);
   return NULL;
 }
 
 bool run_scene(Options *options, Error *error) {
-  if (options->path_count || options->layer || options->view || options->arrows)
-    return REJECT(error, "--count, --layer, --view and --arrows are for `brazier paths`");
   const char *statistics_path = options->statistics_path;
   if (statistics_path && !options->request.force &&
       !check_replaceable(statistics_path, SOFTWARE_MARK, error))
@@ -42,7 +40,7 @@ bool run_scene(Options *options, Error *error) {
   if (!scene) return false;
   ProgressDisplay display;
   Request request = options->request;
-  request.reporter = progress_begin(&display, options->quiet);
+  request.shot.reporter = progress_begin(&display, options->quiet);
   Statistics statistics;
   const bool ok = pipeline_run(scene, &request, &statistics, error);
   progress_end(&display);

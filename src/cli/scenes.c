@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-bool command_scenes(Options *options, Error *error) {
+static bool run(Options *options, Error *error) {
   if (options->subject) {
     const BuiltinScene *scene = builtin_scene(options->subject, error);
     if (scene) fputs(scene->text, stdout);
@@ -15,3 +15,6 @@ bool command_scenes(Options *options, Error *error) {
   }
   return true;
 }
+
+const Command SCENES_COMMAND = {
+    "scenes", "[NAME]", "list the built-in scenes, or print one as YAML", 1, NULL, run};

@@ -1,6 +1,7 @@
 // A validated scene. src/scene/parameters.c gives each field's key, range and meaning.
 #pragma once
 #include "base/file.h"
+#include "model/output_settings.h"
 
 enum { MAX_LAYERS = 64, MAX_RAMP_STOPS = 64, MAX_IMAGE_SIDE = 16384, NAME_CAPACITY = 64 };
 enum { AUTO = -1 }; // in an integer or choice; a number that is `auto` holds NaN
@@ -29,17 +30,11 @@ typedef enum {
 typedef enum { SPRITE_ALPHA_OWN, SPRITE_ALPHA_DARKNESS } SpriteAlpha;
 typedef enum { VIEW_PERSPECTIVE, VIEW_ORTHOGRAPHIC } ViewKind;
 typedef enum { TONE_FILMIC, TONE_CLIP } ToneCurve;
-typedef enum { BACKGROUND_TRANSPARENT, BACKGROUND_COLOUR } BackgroundKind;
 
 typedef struct {
   int count;
   double stops[MAX_RAMP_STOPS][4]; // kelvin, then linear R, G, B
 } Ramp;
-
-typedef struct {
-  int kind; // BackgroundKind or AUTO
-  double colour[3];
-} Background;
 
 typedef struct {
   double eye_m[3], look_at_m[3];
@@ -91,9 +86,8 @@ typedef struct {
   CameraSettings camera;
   AirSettings air;
   double exposure_stops;
-  int tone;       // ToneCurve
-  int depth_bits; // or AUTO
-  Background background;
+  int tone; // ToneCurve
+  OutputSettings output;
   int layer_count;
   Layer layers[MAX_LAYERS];
 } Scene;

@@ -5,12 +5,13 @@
 static bool choose_pixels(const Output *output, const Scene *scene, PixelFormat *pixels,
                           Error *error) {
   const Format *format = output->format;
-  const bool transparent = scene->background.kind == AUTO
+  const bool transparent = scene->output.background.kind == AUTO
                                ? format->usually_transparent
-                               : scene->background.kind == BACKGROUND_TRANSPARENT;
+                               : scene->output.background.kind == BACKGROUND_TRANSPARENT;
   pixels->alpha = transparent ? format->alpha : ALPHA_NONE;
-  pixels->depth_bits = scene->depth_bits == AUTO || format->open_video ? format->usual_depth_bits
-                                                                       : scene->depth_bits;
+  pixels->depth_bits = scene->output.depth_bits == AUTO || format->open_video
+                           ? format->usual_depth_bits
+                           : scene->output.depth_bits;
   if (transparent && format->alpha == ALPHA_NONE)
     return REJECT(error, "%s: %s has no alpha, but output.background is transparent",
                   output->pattern, format->name);

@@ -2,21 +2,15 @@
 #pragma once
 #include "base/pool.h"
 #include "pipeline/outputs.h"
-#include "pipeline/reporter.h"
-
-typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA } DeviceChoice;
+#include "pipeline/shot.h"
 
 typedef struct {
   FrameRange frames; // a step of 0 takes the scene's own
-  Quality quality;
-  DeviceChoice device;
-  int threads;       // 0 for one per core
-  const char *lanes; // NULL for the widest
-  const char *cache_folder;
+  ShotSettings shot;
+  int threads;                      // 0 for one per core
   const char *outputs[MAX_OUTPUTS]; // with none, the frames are only cached
   int output_count;
   bool force;
-  Reporter reporter;
 } Request;
 
 typedef struct {

@@ -207,7 +207,7 @@ bool renderer_develop(Renderer *renderer, Picture *picture, Error *error) {
                  .gain = (float)exp2(scene->exposure_stops),
                  .filmic = scene->tone == TONE_FILMIC};
   for (int channel = 0; channel < 3; channel++)
-    job.background[channel] = (float)scene->background.colour[channel];
+    job.background[channel] = (float)scene->output.background.colour[channel];
   image->width_px = scene->size_px[0];
   image->height_px = scene->size_px[1];
   image->row_bytes = (size_t)job.image.row * (size_t)image->format.depth_bits / 2;

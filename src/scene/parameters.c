@@ -52,10 +52,6 @@ const Parameter SCENE_PARAMETERS[] = {
      "Each one doubles the fire's light."},
     {"film.tone", PARAMETER_CHOICE, 0, SCENE(tone), "filmic", 0, 0, "filmic|clip",
      "The tone curve for 8 and 16 bits. `clip` is plain sRGB, cut off at 1."},
-    {"output.depth", PARAMETER_INTEGER, AUTOMATIC, SCENE(depth_bits), "auto", 8, 32, "bits",
-     "8, 16 or 32 a channel. `auto` is 8 for PNG and 16 for TIFF. Video is always 8."},
-    {"output.background", PARAMETER_BACKGROUND, AUTOMATIC, SCENE(background), "auto", 0, 1e6, "",
-     "`transparent`, or a linear [r, g, b]. `auto` is transparent for TIFF and black elsewhere."},
     {0}};
 
 #define LAYER(name) offsetof(Layer, name)

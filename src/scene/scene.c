@@ -132,14 +132,14 @@ static bool check_scene(const Value *document, const Scene *scene, Error *error)
   if (scene->camera.near_m >= scene->camera.far_m)
     return REJECT_AT(error, document_find(document, "camera.near")->place,
                      "camera.near must be less than camera.far");
-  const int depth = scene->depth_bits;
+  const int depth = scene->output.depth_bits;
   return depth == AUTO || depth == 8 || depth == 16 || depth == 32 ||
          REJECT_AT(error, document_find(document, "output.depth")->place,
                    "output.depth is %d, but must be 8, 16 or 32", depth);
 }
 
 static bool bind_scene(const Value *document, Scene *scene, Error *error) {
-  const Section sections[] = {{SCENE_PARAMETERS, scene}, {0}};
+  const Section sections[] = {{SCENE_PARAMETERS, scene}, {OUTPUT_PARAMETERS, scene}, {0}};
   if (!bind_defaults(sections, NULL, error) || !bind_map(sections, document, "layers", error) ||
       !check_scene(document, scene, error))
     return false;

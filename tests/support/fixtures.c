@@ -48,6 +48,7 @@ static void store_defaults(const Parameter *table, const KeyValue *changes, void
 Scene *plain_scene(int width_px, int height_px) {
   Scene *scene = allocate(sizeof *scene);
   store_defaults(SCENE_PARAMETERS, NULL, scene);
+  store_defaults(OUTPUT_PARAMETERS, NULL, scene);
   scene->size_px[0] = width_px;
   scene->size_px[1] = height_px;
   return scene;

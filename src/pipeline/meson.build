@@ -1,0 +1,1 @@
+pipeline_sources += files('fitting.c', 'imports.c', 'outputs.c', 'pipeline.c', 'reporter.c')

@@ -1,0 +1,1 @@
+# What compare needs to build and to be tested; sourced by tools/packages.sh.

@@ -1,0 +1,1 @@
+# What studio needs to build and to be tested; sourced by tools/packages.sh.
