@@ -1,8 +1,11 @@
 #include "base/sequence.h"
 
+#include "base/text.h"
+
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
   int start, length; // of the placeholder in the pattern; length 0 if there is none
@@ -26,6 +29,10 @@ static Placeholder find_placeholder(const char *pattern) {
 }
 
 bool sequence_is_numbered(const char *pattern) { return find_placeholder(pattern).length > 0; }
+
+bool sequence_names_several(const char *pattern) {
+  return sequence_is_numbered(pattern) && access(pattern, F_OK) != 0;
+}
 
 void sequence_path(const char *pattern, int frame, char path[PATH_CAPACITY]) {
   const Placeholder place = find_placeholder(pattern);
@@ -54,4 +61,30 @@ bool sequence_find(const char *pattern, FrameRange *range, Error *error) {
   }
   if (folder) closedir(folder);
   return range->last >= 0 || REJECT(error, "%s: no file matches this sequence", pattern);
+}
+
+static bool has_file(const char *pattern, int frame) {
+  char path[PATH_CAPACITY];
+  sequence_path(pattern, frame, path);
+  return access(path, F_OK) == 0;
+}
+
+bool sequence_check(const char *pattern, FrameRange range, Error *error) {
+  char gaps[200] = "", path[PATH_CAPACITY];
+  int missing = 0;
+  for (int frame = range.first; frame <= range.last; frame += range.step) {
+    if (has_file(pattern, frame)) continue;
+    if (!missing) sequence_path(pattern, frame, path);
+    const int first = frame;
+    while (frame + range.step <= range.last && !has_file(pattern, frame + range.step))
+      frame += range.step;
+    if (strlen(gaps) < sizeof gaps - 32)
+      text_append(gaps, sizeof gaps, frame > first ? "%s%d-%d" : "%s%d", missing ? ", " : "", first,
+                  frame);
+    else if (!strchr(gaps, '.'))
+      text_append(gaps, sizeof gaps, ", ...");
+    missing += (frame - first) / range.step + 1;
+  }
+  return !missing || REJECT(error, "%s: frame%s %s of the sequence %s missing", path,
+                            missing > 1 ? "s" : "", gaps, missing > 1 ? "are" : "is");
 }

@@ -17,7 +17,11 @@ static inline int frame_range_at(FrameRange range, int index) {
 }
 
 bool sequence_is_numbered(const char *pattern);
+// Numbered, and not the very name of a file such as "take #2.ply".
+bool sequence_names_several(const char *pattern);
 // A pattern with no number names one file for every frame.
 void sequence_path(const char *pattern, int frame, char path[PATH_CAPACITY]);
 // The lowest and highest numbers on disk. Finding none is bad input.
 bool sequence_find(const char *pattern, FrameRange *range, Error *error);
+// Names the frames of `range` that have no file, as bad input.
+bool sequence_check(const char *pattern, FrameRange range, Error *error);

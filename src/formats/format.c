@@ -39,18 +39,3 @@ bool check_replaceable(const char *path, const char *mark, Error *error) {
   return ours ||
          REJECT(error, "%s exists and Brazier did not write it; --force overwrites it", path);
 }
-
-size_t pack_row(const Image *image, int row, unsigned char *to) {
-  const unsigned char *from = image->pixels + row * image->row_bytes;
-  const size_t width = (size_t)image->width_px, sample = (size_t)image->format.depth_bits / 8;
-  if (image->format.alpha != ALPHA_NONE) {
-    memcpy(to, from, 4 * sample * width);
-    return 4 * sample * width;
-  }
-  if (sample == 1) // the usual case, with a size that the compiler knows
-    for (size_t pixel = 0; pixel < width; pixel++) memcpy(to + 3 * pixel, from + 4 * pixel, 3);
-  else
-    for (size_t pixel = 0; pixel < width; pixel++)
-      memcpy(to + 3 * sample * pixel, from + 4 * sample * pixel, 3 * sample);
-  return 3 * sample * width;
-}

@@ -1,7 +1,7 @@
 // The output formats. Each is one file, and has one row in format.c.
 #pragma once
 #include "base/file.h"
-#include "model/image.h"
+#include "formats/pixels.h"
 
 // Written into every output, so that we can tell our own files from those we must not overwrite.
 #define SOFTWARE_MARK "Brazier fire renderer"
@@ -14,6 +14,8 @@ typedef struct {
   int usual_depth_bits, greatest_depth_bits;
   AlphaKind alpha;
   bool usually_transparent;
+  // If NULL, FFmpeg reads it. `image` is as for image_allocate().
+  bool (*read)(const char *path, Image *image, Error *error);
   // A still has `write`; a video has the other three; a format left out of the build has none.
   bool (*write)(Draft *draft, const Image *image, Error *error);
   Video *(*open_video)(Draft *draft, const int size_px[2], double fps, Error *error);
@@ -27,7 +29,3 @@ const Format *format_for(const char *path, Error *error);
 
 // Refuses a path that holds someone else's data: a file without our `mark` in it.
 bool check_replaceable(const char *path, const char *mark, Error *error);
-
-// Copies one row, with three samples a pixel if the image has no alpha. Returns its length in
-// bytes.
-size_t pack_row(const Image *image, int row, unsigned char *to);

@@ -1,10 +1,9 @@
 #include "base/memory.h"
-#include "formats/format.h"
+#include "formats/tiff_shared.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <tiffio.h>
 #include <unistd.h>
 
 enum { STRIP_ROWS = 32 };
@@ -14,6 +13,16 @@ static int stay_quiet(TIFF *tiff, void *context, const char *module, const char 
                       va_list arguments) {
   (void)tiff, (void)context, (void)module, (void)format, (void)arguments;
   return 1;
+}
+
+TIFF *tiff_open(int descriptor, const char *path, const char *mode) {
+  TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+  if (!options) return NULL;
+  TIFFOpenOptionsSetErrorHandlerExtR(options, stay_quiet, NULL);
+  TIFFOpenOptionsSetWarningHandlerExtR(options, stay_quiet, NULL);
+  TIFF *tiff = TIFFFdOpenExt(descriptor, path, mode, options);
+  TIFFOpenOptionsFree(options);
+  return tiff;
 }
 
 static bool describe(TIFF *tiff, const Image *image) {
@@ -53,17 +62,12 @@ static bool write_strips(TIFF *tiff, const Image *image, unsigned char *strip) {
 
 static bool write_tiff(Draft *draft, const Image *image, Error *error) {
   unsigned char *strip = memory_aligned(STRIP_ROWS * image->row_bytes, error);
-  TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
-  bool ok = (strip && options) || FAIL(error, "out of memory");
-  if (ok) {
-    TIFFOpenOptionsSetErrorHandlerExtR(options, stay_quiet, NULL);
-    const bool big = image->row_bytes * (size_t)image->height_px > 4000000000u;
-    TIFF *tiff = TIFFFdOpenExt(fileno(draft->stream), draft->path, big ? "w8" : "w", options);
-    ok = (tiff && describe(tiff, image) && write_strips(tiff, image, strip)) ||
-         FAIL(error, "cannot write %s: %s", draft->path, strerror(errno));
-    if (tiff) TIFFCleanup(tiff); // leaves the draft's descriptor open
-  }
-  TIFFOpenOptionsFree(options);
+  if (!strip) return false;
+  const bool big = image->row_bytes * (size_t)image->height_px > 4000000000u;
+  TIFF *tiff = tiff_open(fileno(draft->stream), draft->path, big ? "w8" : "w");
+  const bool ok = (tiff && describe(tiff, image) && write_strips(tiff, image, strip)) ||
+                  FAIL(error, "cannot write %s: %s", draft->path, strerror(errno));
+  if (tiff) TIFFCleanup(tiff);
   free(strip);
   return ok;
 }
@@ -74,4 +78,5 @@ const Format TIFF_FORMAT = {.name = "TIFF",
                             .greatest_depth_bits = 32,
                             .alpha = ALPHA_PREMULTIPLIED,
                             .usually_transparent = true,
+                            .read = tiff_read,
                             .write = write_tiff};

@@ -15,6 +15,8 @@ typedef struct {
   AlphaKind alpha;
 } PixelFormat;
 
+#define LINEAR_PIXELS ((PixelFormat){.depth_bits = 32, .alpha = ALPHA_PREMULTIPLIED})
+
 typedef struct {
   int width_px, height_px;
   PixelFormat format;

@@ -1,0 +1,16 @@
+// Images in host memory: making them, and changing their samples.
+#pragma once
+#include "base/error.h"
+#include "model/image.h"
+
+// Frees any pixels that the image had. The new ones are not zeroed. Too large a size is bad input
+// in the file called `name`.
+bool image_allocate(Image *image, const char *name, long long width_px, long long height_px,
+                    PixelFormat format, Error *error);
+
+// Changes the depth and the kind of alpha, keeping what shows over black. Floats are linear and
+// whole numbers are sRGB codes; there is no tone curve. `to` starts zeroed or holds an image.
+bool image_convert(const Image *from, PixelFormat format, Image *to, Error *error);
+
+// Copies one row, with three samples a pixel if the image has no alpha. Returns its bytes.
+size_t pack_row(const Image *image, int row, unsigned char *to);
