@@ -1,10 +1,10 @@
 #include "base/error.h"
 
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdio.h>
 
 static atomic_bool stop_requested;
+static _Thread_local const atomic_bool *watched;
 
 void error_set(Error *error, Status status, const char *format, ...) {
   if (error->status != STATUS_OK) return;
@@ -21,7 +21,11 @@ void error_set(Error *error, Status status, const char *format, ...) {
 void interrupt_request(void) { atomic_store(&stop_requested, true); }
 
 bool interrupted(Error *error) {
-  if (!atomic_load(&stop_requested)) return false;
+  if (!atomic_load(&stop_requested) && !(watched && atomic_load(watched))) return false;
   if (error) error_set(error, STATUS_INTERRUPTED, "interrupted");
   return true;
 }
+
+void interrupt_watch(const atomic_bool *flag) { watched = flag; }
+
+const atomic_bool *interrupt_watched(void) { return watched; }

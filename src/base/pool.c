@@ -35,6 +35,7 @@ struct Pool {
   Loop *loops;
   Progress *progress;
   bool closing;
+  const atomic_bool *watched;
   atomic_llong cpu_nanoseconds[STAGE_COUNT];
   int worker_count;
   pthread_t workers[POOL_MAX_THREADS];
@@ -130,6 +131,7 @@ static void work_or_wait(Pool *pool) {
 
 static void *worker_main(void *argument) {
   Pool *pool = argument;
+  interrupt_watch(pool->watched);
   pthread_mutex_lock(&pool->lock);
   while (!pool->closing) work_or_wait(pool);
   pthread_mutex_unlock(&pool->lock);
@@ -177,6 +179,7 @@ Pool *pool_create(int threads, Error *error) {
   }
   Pool *pool = memory_zeroed(1, sizeof *pool, error);
   if (!pool) return NULL;
+  pool->watched = interrupt_watched();
   pthread_mutex_init(&pool->lock, NULL);
   pthread_cond_init(&pool->work_arrived, NULL);
   pthread_cond_init(&pool->helper_left, NULL);

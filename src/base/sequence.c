@@ -88,3 +88,15 @@ bool sequence_check(const char *pattern, FrameRange range, Error *error) {
   return !missing || REJECT(error, "%s: frame%s %s of the sequence %s missing", path,
                             missing > 1 ? "s" : "", gaps, missing > 1 ? "are" : "is");
 }
+
+bool frame_range_parse(const char *text, FrameRange *range, Error *error) {
+  const char *rest = text;
+  const bool begun = text_read_count(&rest, 0, MAX_FRAME, &range->first);
+  range->last = range->first;
+  range->step = 1;
+  if (begun && text_read_count(&rest, '-', MAX_FRAME, &range->last))
+    text_read_count(&rest, 'x', MAX_FRAME, &range->step);
+  return (begun && !*rest && range->first <= range->last && range->step > 0) ||
+         REJECT(error, "--frames needs 7, 1-48 or 1-240x4, rising and at most %d, not '%s'",
+                MAX_FRAME, text);
+}

@@ -16,6 +16,9 @@ static inline int frame_range_at(FrameRange range, int index) {
   return range.first + index * range.step;
 }
 
+// 7, 1-48 or 1-240x4.
+bool frame_range_parse(const char *text, FrameRange *range, Error *error);
+
 bool sequence_is_numbered(const char *pattern);
 // Numbered, and not the very name of a file such as "take #2.ply".
 bool sequence_names_several(const char *pattern);

@@ -60,3 +60,14 @@ int text_choice(const char *names, const char *word) {
     names += length + 1;
   }
 }
+
+bool text_read_count(const char **text, char lead, int most, int *count) {
+  if (lead && tolower((unsigned char)**text) != lead) return false;
+  const char *digits = *text + (lead != 0);
+  char *end;
+  const long number = strtol(digits, &end, 10);
+  if (!isdigit((unsigned char)*digits) || number > most) return false;
+  *count = (int)number;
+  *text = end;
+  return true;
+}

@@ -21,3 +21,6 @@ void text_append(char *text, size_t capacity, const char *format, ...)
 
 // The place of `word` among names separated by |, ignoring case; -1 if it is not there.
 int text_choice(const char *names, const char *word);
+
+// Reads digits, if they follow `lead` (or anything, if that is 0), and moves past them.
+bool text_read_count(const char **text, char lead, int most, int *count);

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-#include <ctype.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,35 +44,11 @@ void options_print_help(const Command *const *commands) {
   }
 }
 
-// Reads digits, if they follow `lead` (or anything, if that is 0), and moves past them.
-static bool read_count(const char **text, char lead, int most, int *count) {
-  if (lead && tolower((unsigned char)**text) != lead) return false;
-  const char *digits = *text + (lead != 0);
-  char *end;
-  const long number = strtol(digits, &end, 10);
-  if (!isdigit((unsigned char)*digits) || number > most) return false;
-  *count = (int)number;
-  *text = end;
-  return true;
-}
-
-static bool parse_frames(const char *text, FrameRange *range, Error *error) {
-  const char *rest = text;
-  const bool begun = read_count(&rest, 0, MAX_FRAME, &range->first);
-  range->last = range->first;
-  range->step = 1;
-  if (begun && read_count(&rest, '-', MAX_FRAME, &range->last))
-    read_count(&rest, 'x', MAX_FRAME, &range->step);
-  return (begun && !*rest && range->first <= range->last && range->step > 0) ||
-         REJECT(error, "--frames needs 7, 1-48 or 1-240x4, rising and at most %d, not '%s'",
-                MAX_FRAME, text);
-}
-
 static bool parse_size(const char *text, Options *options, Error *error) {
   const char *rest = text;
   int width = 0, height = 0;
-  if (!read_count(&rest, 0, MAX_IMAGE_SIDE, &width) ||
-      !read_count(&rest, 'x', MAX_IMAGE_SIDE, &height) || *rest || !width || !height)
+  if (!text_read_count(&rest, 0, MAX_IMAGE_SIDE, &width) ||
+      !text_read_count(&rest, 'x', MAX_IMAGE_SIDE, &height) || *rest || !width || !height)
     return REJECT(error, "--size needs WIDTHxHEIGHT, each from 1 to %d, not '%s'", MAX_IMAGE_SIDE,
                   text);
   snprintf(options->size_override, sizeof options->size_override, "size=[%d, %d]", width, height);
@@ -90,7 +65,7 @@ static int parse_choice(const char *name, const char *choices, const char *text,
 
 static bool parse_count(const char *name, const char *text, int most, int *count, Error *error) {
   const char *rest = text;
-  return (read_count(&rest, 0, most, count) && !*rest && *count > 0) ||
+  return (text_read_count(&rest, 0, most, count) && !*rest && *count > 0) ||
          REJECT(error, "--%s needs a number from 1 to %d, not '%s'", name, most, text);
 }
 
@@ -158,7 +133,7 @@ static bool apply_flag(int flag, const char *value, Options *options, Error *err
     options->overrides[options->override_count++] = value;
     break;
   case 'f':
-    return parse_frames(value, &request->frames, error);
+    return frame_range_parse(value, &request->frames, error);
   case 'z':
     return parse_size(value, options, error);
   case 't':

@@ -7,11 +7,11 @@
 #include <sys/stat.h>
 
 extern const Format PNG_FORMAT, TIFF_FORMAT, MP4_FORMAT;
-static const Format *const FORMATS[] = {&PNG_FORMAT, &TIFF_FORMAT, &MP4_FORMAT};
+const Format *const FORMATS[] = {&PNG_FORMAT, &TIFF_FORMAT, &MP4_FORMAT, NULL};
 
 const Format *format_for(const char *path, Error *error) {
   char known[128] = "";
-  for (int index = 0; index < COUNT_OF(FORMATS); index++) {
+  for (int index = 0; FORMATS[index]; index++) {
     const Format *format = FORMATS[index];
     for (int form = 0; form < COUNT_OF(format->extensions) && format->extensions[form]; form++) {
       text_append(known, sizeof known, " %s", format->extensions[form]);

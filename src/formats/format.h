@@ -24,6 +24,8 @@ typedef struct {
   void (*close_video)(Video *video, Error *error);
 } Format;
 
+extern const Format *const FORMATS[]; // ends in NULL
+
 // By the path's extension.
 const Format *format_for(const char *path, Error *error);
 
