@@ -24,12 +24,14 @@ void *device_reserve(Device *device, Buffer *buffer, size_t bytes) {
   device_release(device, buffer);
   buffer->data = device->operations->allocate(device, bytes);
   buffer->bytes = buffer->data ? bytes : 0;
+  device->reserved_bytes += buffer->bytes;
   device_clear(device, buffer->data, bytes);
   return buffer->data;
 }
 
 void device_release(Device *device, Buffer *buffer) {
   if (buffer->data) device->operations->release(device, buffer->data);
+  if (buffer->data) device->reserved_bytes -= buffer->bytes;
   *buffer = (Buffer){0};
 }
 

@@ -14,9 +14,10 @@ typedef struct {
   const MarchLayer *layers;
   int layer_count;
   int field_rows, rows_per_packet;
-  float grid_m;    // if not 0, bins end on multiples of this, so that neighbouring tiles agree
-  float tolerance; // rms error allowed in sRGB; 0 takes every slab as it comes
-  float opaque;    // the transmittance at which a ray is done
+  float grid_m;     // if not 0, bins end on multiples of this, so that neighbouring tiles agree
+  float tolerance;  // rms error allowed in sRGB; 0 takes every slab as it comes
+  float opaque;     // the transmittance at which a ray is done
+  bool brute_force; // every tile tests every particle
   Planes image;
 } March;
 
@@ -150,7 +151,7 @@ KERNEL void march_tile(const March *job, int index, TeamMemory *team, Real *rows
   if (team_member() == 0) {
     tile->left = index % march_tiles_across(&job->view) * TILE_WIDTH;
     tile->top = index / march_tiles_across(&job->view) * TILE_HEIGHT;
-    walk_trees(tile, job->layers, job->layer_count);
+    walk_trees(tile, job->layers, job->layer_count, job->brute_force);
   }
   team_barrier();
   if (!tile->run_count) {

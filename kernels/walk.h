@@ -55,9 +55,9 @@ KERNEL bool walk_tree(Tile *tile, const MarchLayer *layers, int layer, int grain
 }
 
 // A crowded tile gets fewer, longer runs, so the list never outgrows its place.
-KERNEL void walk_trees(Tile *tile, const MarchLayer *layers, int layer_count) {
+KERNEL void walk_trees(Tile *tile, const MarchLayer *layers, int layer_count, bool brute_force) {
   bool fits = false;
-  for (int grain = 1; !fits; grain *= 4) {
+  for (int grain = brute_force ? 1 << 28 : 1; !fits; grain *= 4) {
     tile->run_count = 0;
     fits = true;
     for (int layer = 0; fits && layer < layer_count; layer++)

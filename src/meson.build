@@ -1,5 +1,5 @@
 simulation_sources = files(
-  'model/particles.c',
+  'model/particles.c', 'model/settings.c', 'model/track.c',
   'sim/air.c', 'sim/method.c', 'sim/population.c', 'sim/simulation.c',
   'sim/simple_method.c',
   'sim/methods/ember_cubic.c', 'sim/methods/ember_flow.c', 'sim/methods/ember_lattice.c',
@@ -12,7 +12,7 @@ simulation_sources = files(
 core_library = static_library('core', device_sources, simulation_sources,
   'base/error.c', 'base/file.c', 'base/memory.c', 'base/pool.c', 'base/sequence.c', 'base/text.c',
   'render/blackbody.c', 'render/camera.c', 'render/kd_tree.c', 'render/renderer.c', 'render/shader.c',
-  'render/texture.c', 'scene/output_parameters.c', 'scene/parameters.c', 'sim/paths.c',
+  'render/texture.c', 'render/develop.c', 'scene/catalogue.c', 'scene/world_parameters.c', 'scene/output_parameters.c', 'scene/parameters.c', 'sim/paths.c',
   include_directories: includes, dependencies: system)
 core = declare_dependency(link_with: [core_library] + tier_libraries, include_directories: includes,
                           dependencies: system)
@@ -27,7 +27,7 @@ fingerprint = custom_target(output: 'fingerprint.c', depfile: 'fingerprint.d',
 
 libraries = [dependency('yaml-0.1'), dependency('libxxhash')]
 pipeline_sources = files('formats/png_read.c', 'pipeline/assets.c', 'pipeline/cache.c', 'pipeline/shot.c',
-  'scene/binding.c', 'scene/document.c', 'scene/scene.c', 'scene/values.c')
+  'scene/binding.c', 'scene/document.c', 'scene/keyframes.c', 'scene/scene.c', 'scene/values.c')
 subdir('formats')
 subdir('pipeline')
 pipeline_library = static_library('pipeline', builtin_scenes, fingerprint, pipeline_sources,

@@ -1,5 +1,6 @@
 // Prints the parameter table as Markdown. docs/keys.md is this command's output.
 #include "cli/commands.h"
+#include "scene/catalogue.h"
 #include "scene/parameters.h"
 #include "sim/method.h"
 
@@ -14,7 +15,7 @@ static void print_range(const Parameter *parameter) {
 }
 
 static void print_table(const Parameter *table, const KeyValue *changes) {
-  puts("\n| Key | Default | Range | Simulated | Meaning |\n|---|---|---|---|---|");
+  puts("\n| Key | Default | Range | Simulated | Keyframes | Meaning |\n|---|---|---|---|---|---|");
   for (; table->key; table++) {
     printf("| `%s` | ", table->key);
     const char *initial = parameter_default(table, changes);
@@ -22,7 +23,8 @@ static void print_table(const Parameter *table, const KeyValue *changes) {
                                                       : *initial ? initial
                                                                  : "none");
     print_range(table);
-    printf(" | %s | %s |\n", table->flags & SIMULATED ? "yes" : "", table->help);
+    printf(" | %s | %s | %s |\n", table->flags & SIMULATED ? "yes" : "",
+           table->flags & KEYABLE ? "yes" : "", table->help);
   }
 }
 
@@ -39,6 +41,10 @@ static bool run(Options *options, Error *error) {
   puts("\n## Every layer\n\nThese go under `layers.NAME`, beside `method` and that method's own "
        "keys.");
   print_table(LAYER_PARAMETERS, NULL);
+  for (const Collection *collection = COLLECTIONS + 1; collection->key; collection++) {
+    printf("\n## Every %s\n\nThese go under `%s.NAME`.\n", collection->item, collection->key);
+    print_table(collection->table, NULL);
+  }
   for (const Method *const *method = METHODS; *method; method++) {
     printf("\n## `method: %s`\n\n%s\n", (*method)->name, (*method)->help);
     for (const KeyValue *change = (*method)->layer_defaults; change->key; change++)

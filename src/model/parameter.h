@@ -3,6 +3,8 @@
 #include <stddef.h>
 #include <string.h>
 
+enum { NAME_CAPACITY = 64 };
+
 typedef enum {
   PARAMETER_NUMBER,     // double
   PARAMETER_INTEGER,    // int
@@ -11,6 +13,7 @@ typedef enum {
   PARAMETER_SIZE,       // int[2]
   PARAMETER_CHOICE,     // int, an index into `choices`
   PARAMETER_PATH,       // char[PATH_CAPACITY]
+  PARAMETER_NAME,       // char[NAME_CAPACITY]: an object's
   PARAMETER_RAMP,       // Ramp
   PARAMETER_BACKGROUND, // Background
 } ParameterType;
@@ -18,6 +21,7 @@ typedef enum {
 enum {
   SIMULATED = 1, // changes the particles, so it is part of the cache key
   AUTOMATIC = 2, // also takes `auto`, which leaves NaN, or -1 in the field's first int
+  KEYABLE = 4,   // a number, pair or vector that also takes keyframes
 };
 
 typedef struct {

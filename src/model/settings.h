@@ -2,12 +2,23 @@
 #pragma once
 #include "base/file.h"
 #include "model/output_settings.h"
+#include "model/track.h"
+#include "model/world.h"
 
-enum { MAX_LAYERS = 64, MAX_RAMP_STOPS = 64, MAX_IMAGE_SIDE = 16384, NAME_CAPACITY = 64 };
+enum { MAX_LAYERS = 64, MAX_RAMP_STOPS = 64, MAX_IMAGE_SIDE = 16384 };
 enum { AUTO = -1 }; // in an integer or choice; a number that is `auto` holds NaN
 
 typedef enum { QUALITY_DRAFT, QUALITY_GOOD, QUALITY_FINAL } Quality;
-typedef enum { MODEL_RAMP, MODEL_FLAME, MODEL_COLOUR, MODEL_EMBER, MODEL_SMOKE } ShadeModel;
+typedef enum {
+  MODEL_RAMP,
+  MODEL_FLAME,
+  MODEL_COLOUR,
+  MODEL_EMBER,
+  MODEL_SMOKE,
+  MODEL_SCATTER
+} ShadeModel;
+typedef enum { FUEL_GAS, FUEL_ALCOHOL, FUEL_WAX, FUEL_WOOD, FUEL_OIL } Fuel;
+typedef enum { SEARCH_TREE, SEARCH_BRUTE } Search;
 typedef enum { FALLOFF_SMOOTHSTEP, FALLOFF_BIWEIGHT } Falloff;
 typedef enum {
   DRAW_VOLUME,
@@ -40,14 +51,25 @@ typedef struct {
   double eye_m[3], look_at_m[3];
   double fov_degrees, extent_m, near_m, far_m;
   int projection; // ViewKind
-  double orbit_degrees_per_s, shutter_degrees;
+  double orbit_degrees_per_s, roll_degrees, shutter_degrees;
+  int motion_blur;
+  double aperture_m, focus_m;
+  char file[PATH_CAPACITY];
 } CameraSettings;
 
 typedef struct {
-  double wind_m_per_s[3];
+  double wind_m_per_s[3], gust_m_per_s, gust_s;
+  double vortex_centre_m[3], vortex_m_per_s, vortex_radius_m;
   double resolution, eddy_viscosity, courant;
   int cell_budget;
 } AirSettings;
+
+typedef struct {
+  double exposure_stops, white_k;
+  double glow, glow_size, haze;
+  int tone; // ToneCurve
+  int antialias;
+} FilmSettings;
 
 typedef struct {
   int model;   // ShadeModel or AUTO
@@ -56,7 +78,9 @@ typedef struct {
   Ramp ramp;
   double brightness_per_m, reference_k, contrast;
   double sheet_density, sheet_width, core;
-  double colour[3];
+  int fuel; // Fuel
+  double blue_k, tint[3], cast;
+  double colour[3], forward;
 } Shade;
 
 // For every draw style but `volume`.
@@ -73,6 +97,7 @@ typedef struct {
   const struct Method *method;
   void *settings; // the method's own struct; owned
   int draw;       // DrawStyle
+  int visible;
   Shade shade;
   Style style;
   double thinning_m, least_share;
@@ -81,13 +106,26 @@ typedef struct {
 typedef struct {
   int version;
   int size_px[2];
-  double fps;
+  double fps, speed;
   int frames, seed;
   CameraSettings camera;
   AirSettings air;
-  double exposure_stops;
-  int tone; // ToneCurve
+  FilmSettings film;
+  char plate[PATH_CAPACITY], plate_depth[PATH_CAPACITY];
+  int search; // Search
   OutputSettings output;
-  int layer_count;
+  int layer_count, object_count, light_count;
   Layer layers[MAX_LAYERS];
+  Object objects[MAX_OBJECTS];
+  Light lights[MAX_LIGHTS];
+  Track *tracks; // they point into the scene, so it must not be moved
 } Scene;
+
+// The fire's own clock, which is 0 at frame 1. Keyframes are on it.
+double scene_time_s(const Scene *scene, int frame);
+CameraSettings scene_camera(const Scene *scene, double time_s);
+// With its keyframes.
+bool scene_take_camera(Scene *to, const Scene *from, Error *error);
+// NULL if there is none of that name.
+const Object *scene_object(const Scene *scene, const char *name);
+void scene_free(Scene *scene);

@@ -34,9 +34,20 @@ Camera camera_create(const CameraSettings *settings, const int size_px[2], doubl
     const int next = (axis + 1) % 3, last = (axis + 2) % 3;
     down[axis] = forward[next] * right[last] - forward[last] * right[next];
   }
+  const double roll = settings->roll_degrees * M_PI / 180;
+  for (int axis = 0; axis < 3; axis++) {
+    const double level = right[axis];
+    right[axis] = level * cos(roll) - down[axis] * sin(roll);
+    down[axis] = level * sin(roll) + down[axis] * cos(roll);
+  }
   for (int entry = 0; entry < 9; entry++)
     camera.view.axes[entry / 3][entry % 3] = (float)camera.axes[entry / 3][entry % 3];
   return camera;
+}
+
+Camera camera_at(const Scene *scene, double time_s) {
+  const CameraSettings settings = scene_camera(scene, time_s);
+  return camera_create(&settings, scene->size_px, time_s);
 }
 
 void camera_locate(const Camera *camera, const double world_m[3], float in_view_m[3]) {

@@ -9,4 +9,6 @@ typedef struct {
 } Camera;
 
 Camera camera_create(const CameraSettings *settings, const int size_px[2], double time_s);
+// With its keyframes.
+Camera camera_at(const Scene *scene, double time_s);
 void camera_locate(const Camera *camera, const double world_m[3], float in_view_m[3]);

@@ -164,13 +164,14 @@ bool renderer_build_trees(Renderer *renderer, int frame, Particles *layers, Erro
   Device *device = renderer->device;
   const Scene *scene = renderer->scene;
   pool_charge(renderer->pool, STAGE_TREE);
-  renderer->camera = camera_create(&scene->camera, scene->size_px, (frame - 1) / scene->fps);
+  renderer->camera = camera_at(scene, scene_time_s(scene, frame));
   renderer->march = (March){.view = renderer->camera.view,
                             .layers = device_reserve(device, &renderer->march_layers,
                                                      scene->layer_count * sizeof(MarchLayer)),
-                            .opaque = renderer->effort.tolerance / 200};
+                            .opaque = renderer->effort.tolerance / 200,
+                            .brute_force = scene->search == SEARCH_BRUTE};
   for (int index = 0; index < scene->layer_count; index++) {
-    if (layers[index].count == 0) continue;
+    if (layers[index].count == 0 || !scene->layers[index].visible) continue;
     device_move_particles(device, &layers[index], true);
     prepare_layer(renderer, index, &layers[index]);
   }
@@ -193,39 +194,8 @@ bool renderer_march(Renderer *renderer, Error *error) {
   return device_finish(device, error);
 }
 
-static size_t image_bytes(const Image *image) {
-  return image->row_bytes * (size_t)image->height_px;
-}
-
 bool renderer_develop(Renderer *renderer, Picture *picture, Error *error) {
-  Device *device = renderer->device;
-  const Scene *scene = renderer->scene;
-  Image *image = &picture->image;
   pool_charge(renderer->pool, STAGE_FILM);
-  Develop job = {.image = renderer->march.image,
-                 .format = image->format,
-                 .gain = (float)exp2(scene->exposure_stops),
-                 .filmic = scene->tone == TONE_FILMIC};
-  for (int channel = 0; channel < 3; channel++)
-    job.background[channel] = (float)scene->output.background.colour[channel];
-  image->width_px = scene->size_px[0];
-  image->height_px = scene->size_px[1];
-  image->row_bytes = (size_t)job.image.row * (size_t)image->format.depth_bits / 2;
-  if (!image->pixels) image->pixels = memory_aligned(image_bytes(image), &device->error);
-  job.words = device->shares_host_memory
-                  ? (void *)image->pixels
-                  : device_reserve(device, &picture->staged, image_bytes(image));
-  run_film_develop(device, &job, job.image.row * image->height_px);
-  return device_finish(device, error);
-}
-
-bool picture_fetch(Device *device, Picture *picture, Error *error) {
-  if (picture->staged.data)
-    device_copy(device, picture->image.pixels, picture->staged.data, image_bytes(&picture->image));
-  return device_finish(device, error);
-}
-
-void picture_release(Device *device, Picture *picture) {
-  free(picture->image.pixels);
-  device_release(device, &picture->staged);
+  picture_develop(renderer->device, renderer->scene, renderer->march.image, (Planes){0}, picture);
+  return device_finish(renderer->device, error);
 }

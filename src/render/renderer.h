@@ -1,6 +1,6 @@
 // Particle frames to pictures: tree, march and film, on one device.
 #pragma once
-#include "device.h"
+#include "render/develop.h"
 
 typedef struct Renderer Renderer;
 
@@ -15,14 +15,5 @@ bool renderer_build_trees(Renderer *renderer, int frame, Particles *layers, Erro
 // The particles are no longer needed by now.
 bool renderer_march(Renderer *renderer, Error *error);
 
-// An image, and its samples on a device that has its own memory. Starts zeroed but for the format.
-typedef struct {
-  Image image;
-  Buffer staged;
-} Picture;
-
 // Develops what was last marched. The image is ready after picture_fetch().
 bool renderer_develop(Renderer *renderer, Picture *picture, Error *error);
-// `device` may be another stream of the renderer's GPU, so that this overlaps the next frame.
-bool picture_fetch(Device *device, Picture *picture, Error *error);
-void picture_release(Device *device, Picture *picture);

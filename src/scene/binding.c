@@ -1,6 +1,7 @@
 #include "scene/binding.h"
 
 #include "base/text.h"
+#include "scene/keyframes.h"
 #include "scene/values.h"
 
 #include <ctype.h>
@@ -30,7 +31,11 @@ static bool reject_unknown(const Section *sections, const char *prefix, const Va
                      entry->key);
   Suggestion near = {.typed = entry->key};
   const char *elsewhere = NULL;
-  if (!*prefix) suggestion_offer(&near, handled);
+  for (const char *rest = handled; !*prefix && *rest; rest += *rest == '|') {
+    char word[KEY_CAPACITY];
+    rest += snprintf(word, sizeof word, "%.*s", (int)strcspn(rest, "|"), rest);
+    suggestion_offer(&near, word);
+  }
   for (; sections->table; sections++)
     for (const Parameter *parameter = sections->table; parameter->key; parameter++) {
       const char *last_dot = strrchr(parameter->key, '.');
@@ -56,6 +61,10 @@ static bool reject_unknown(const Section *sections, const char *prefix, const Va
                    prefix, entry->key);
 }
 
+static bool is_handled(const char *key, const char *handled) {
+  return *handled && text_choice(handled, key) >= 0 && strstr(handled, key); // the case must match
+}
+
 static bool bind_group(const Section *sections, const char *prefix, const Value *map,
                        const char *handled, Error *error);
 
@@ -67,7 +76,9 @@ static bool bind_entry(const Section *sections, const char *prefix, const Value 
     for (const Parameter *parameter = section->table; parameter->key; parameter++) {
       if (strncmp(parameter->key, key, length) != 0) continue;
       if (!parameter->key[length])
-        return parameter_store(parameter, entry, section->settings, error);
+        return entry->kind == VALUE_MAP
+                   ? keyframes_store(parameter, entry, section->settings, section->tracks, error)
+                   : parameter_store(parameter, entry, section->settings, error);
       if (parameter->key[length] != '.') continue;
       if (entry->kind == VALUE_MAP || value_is_blank(entry))
         return bind_group(sections, key, entry, handled, error);
@@ -80,7 +91,7 @@ static bool bind_entry(const Section *sections, const char *prefix, const Value 
 static bool bind_group(const Section *sections, const char *prefix, const Value *map,
                        const char *handled, Error *error) {
   for (const Value *entry = map->first; entry; entry = entry->next)
-    if ((*prefix || strcmp(entry->key, handled) != 0) &&
+    if ((*prefix || !is_handled(entry->key, handled)) &&
         !bind_entry(sections, prefix, entry, handled, error))
       return false;
   return true;

@@ -31,7 +31,8 @@ typedef struct {
 } Reader;
 
 static Place place_of(const Reader *reader, yaml_mark_t mark) {
-  return (Place){reader->source, reader->in_file ? (int)mark.line + 1 : 0, (int)mark.column + 1};
+  return (Place){reader->source, reader->in_file ? (int)mark.line + 1 : 0, (int)mark.column + 1,
+                 mark.index};
 }
 
 // What pasting and editors leave behind, and libyaml's message does not name.
@@ -108,8 +109,10 @@ static bool read_children(Reader *reader, Value *parent, int depth) {
                      MAX_NESTING);
   while (next_event(reader)) {
     if (reader->event.type == YAML_SEQUENCE_END_EVENT ||
-        reader->event.type == YAML_MAPPING_END_EVENT)
+        reader->event.type == YAML_MAPPING_END_EVENT) {
+      parent->end_index = reader->event.end_mark.index;
       return true;
+    }
     if (parent->count == MAX_ENTRIES)
       return REJECT_AT(reader->error, parent->place, "more than the limit of %d entries",
                        MAX_ENTRIES);
@@ -131,9 +134,13 @@ static bool read_value(Reader *reader, Value *value, int depth) {
   if (event->type == YAML_SCALAR_EVENT) {
     value->text =
         copy_text((char *)event->data.scalar.value, event->data.scalar.length, reader->error);
+    value->end_index = event->end_mark.index;
     return value->text != NULL;
   }
   value->kind = event->type == YAML_MAPPING_START_EVENT ? VALUE_MAP : VALUE_LIST;
+  value->bracketed = value->kind == VALUE_MAP
+                         ? event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE
+                         : event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
   return read_children(reader, value, depth);
 }
 
@@ -197,8 +204,8 @@ Value *document_find(const Value *map, const char *path) {
 // Gives `target` the contents of `value`, and `value` the old contents.
 static void swap_contents(Value *target, Value *value) {
   const Value old = *target;
-  *target = (Value){value->kind,  old.key,      value->text,  old.key_place,
-                    value->place, value->count, value->first, old.next};
+  *target = (Value){value->kind,  old.key,      value->text, old.key_place,    value->place,
+                    value->count, value->first, old.next,    value->end_index, value->bracketed};
   value->text = old.text;
   value->first = old.first;
 }
@@ -221,7 +228,7 @@ static bool merge(Value *map, const char *path, Value *value, Error *error) {
     if (!entry->key) return false;
   }
   if (path[length]) return merge(entry, path + length + 1, value, error);
-  if (value->kind != VALUE_MAP || entry->kind != VALUE_MAP) {
+  if (value->kind != VALUE_MAP || entry->kind != VALUE_MAP || find_key(value, "keys", 4)) {
     swap_contents(entry, value);
     return true;
   }

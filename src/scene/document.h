@@ -9,6 +9,7 @@ enum { MAX_SCENE_BYTES = 1 << 20, MAX_NESTING = 16, MAX_ENTRIES = 1000 };
 typedef struct {
   const char *source; // a file's path or an option's text; must outlive the tree
   int line, column;   // from 1; line 0 if the source is not a file
+  size_t index;       // characters from the start of the text
 } Place;
 
 typedef enum { VALUE_TEXT, VALUE_LIST, VALUE_MAP } ValueKind;
@@ -20,6 +21,8 @@ typedef struct Value {
   Place key_place, place;
   int count;
   struct Value *first, *next;
+  size_t end_index; // past a scalar or a closing bracket
+  bool bracketed;   // written in [] or {}
 } Value;
 
 // `in_file` says whether `source` is a path, to which lines and columns then refer.
@@ -29,7 +32,8 @@ void document_free(Value *value);
 
 // The entry at a dotted path, or NULL.
 Value *document_find(const Value *map, const char *path);
-// Sets the entry at a dotted path, taking over `value`. Maps are merged key by key.
+// Sets the entry at a dotted path, taking over `value`. Maps are merged key by key, but for
+// keyframes.
 bool document_set(Value *map, const char *path, Value *value, Error *error);
 
 // A key with nothing after it.

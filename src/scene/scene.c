@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "scene/binding.h"
+#include "scene/catalogue.h"
 #include "scene/parameters.h"
 #include "sim/method.h"
 
@@ -28,13 +29,12 @@ static Value *parse_text(const char *source, bool in_file, const char *text, Err
   return document_parse(source, in_file, text, strlen(text), error);
 }
 
-// A particle file stands for a scene that leaves everything to be fitted to it.
+const char PARTICLE_FILE_SCENE[] = "camera: {eye: auto, look_at: auto}\n"
+                                   "layers:\n  main:\n    method: import\n    file: ''\n"
+                                   "    shade: {model: auto, extinction: auto, ramp: auto}\n";
+
 static Value *particle_file_document(const char *path, Error *error) {
-  Value *document =
-      parse_text(path, false,
-                 "{camera: {eye: auto, look_at: auto}, layers: {main: {method: import, file: '', "
-                 "shade: {model: auto, extinction: auto, ramp: auto}}}}",
-                 error);
+  Value *document = parse_text(path, false, PARTICLE_FILE_SCENE, error);
   if (!document) return NULL;
   Value *file = document_find(document, "layers.main.file");
   free(file->text);
@@ -96,28 +96,77 @@ static const Method *find_method(const Value *layers, const Value *entry, Error 
   return NULL;
 }
 
-static bool bind_layer(const Value *layers, const Value *entry, Layer *layer, Error *error) {
-  if (strlen(entry->key) >= NAME_CAPACITY)
-    return REJECT_AT(error, entry->key_place, "a layer's name has at most %d bytes",
-                     NAME_CAPACITY - 1);
-  snprintf(layer->name, sizeof layer->name, "%s", entry->key);
+static bool check_required(const Parameter *table, const char *item, const Value *entry,
+                           Error *error) {
+  for (; table->key; table++)
+    if (!table->initial && !document_find(entry, table->key))
+      return REJECT_AT(error, entry->key_place, "the %s '%s' needs a '%s'%s%s", item, entry->key,
+                       table->key, table->type == PARAMETER_CHOICE ? ": one of " : "",
+                       table->type == PARAMETER_CHOICE ? table->unit : "");
+  return true;
+}
+
+static bool bind_layer(const Value *layers, const Value *entry, Scene *scene, Layer *layer,
+                       Error *error) {
   const Method *method = layer->method = find_method(layers, entry, error);
   if (!method) return false;
   layer->settings = memory_zeroed(1, method->settings_size, error);
-  const Section sections[] = {
-      {LAYER_PARAMETERS, layer}, {method->parameters, layer->settings}, {0}};
-  const bool ok = layer->settings && bind_defaults(sections, method->layer_defaults, error) &&
-                  bind_map(sections, entry, "method", error);
-  for (const Parameter *parameter = method->parameters; ok && parameter->key; parameter++)
-    if (!parameter->initial && !document_find(entry, parameter->key))
-      return REJECT_AT(error, entry->key_place, "the layer '%s' needs a '%s'", entry->key,
-                       parameter->key);
+  const Section sections[] = {{LAYER_PARAMETERS, layer, &scene->tracks},
+                              {method->parameters, layer->settings, &scene->tracks},
+                              {0}};
+  if (!layer->settings || !bind_defaults(sections, method->layer_defaults, error) ||
+      !bind_map(sections, entry, "method", error) ||
+      !check_required(method->parameters, "layer", entry, error))
+    return false;
+  for (const Parameter *parameter = method->parameters; parameter->key; parameter++) {
+    const char *name = (const char *)layer->settings + parameter->offset;
+    if (parameter->type == PARAMETER_NAME && *name && !scene_object(scene, name))
+      return REJECT_AT(error, document_find(entry, parameter->key)->place,
+                       "the scene has no object '%s'", name);
+  }
   const Shade *shade = &layer->shade;
-  if (ok && layer_is_simulated(layer) &&
-      (shade->model == AUTO || shade->ramp.count == AUTO || isnan(shade->extinction_per_m)))
-    return REJECT_AT(error, document_find(entry, "shade")->key_place,
-                     "`auto` shading is for imported particles only");
-  return ok;
+  return !layer_is_simulated(layer) || (shade->model != AUTO && shade->ramp.count != AUTO) ||
+         REJECT_AT(error, document_find(entry, "shade")->key_place,
+                   "`auto` shading is for imported particles only");
+}
+
+static bool bind_item(const Collection *collection, const Value *entry, Scene *scene, void *item,
+                      Error *error) {
+  const Section sections[] = {{collection->table, item, &scene->tracks}, {0}};
+  if (!bind_defaults(sections, NULL, error) || !bind_map(sections, entry, "", error) ||
+      !check_required(collection->table, collection->item, entry, error))
+    return false;
+  const Object *object = collection->table == OBJECT_PARAMETERS ? item : NULL;
+  return !object || (object->shape == OBJECT_MESH) == (*object->file != 0) ||
+         REJECT_AT(error, entry->key_place,
+                   "the object '%s' needs both `shape: mesh` and a `file`, or neither", entry->key);
+}
+
+static bool bind_collection(const Value *document, const Collection *collection, Scene *scene,
+                            Error *error) {
+  const Value *items = document_find(document, collection->key);
+  const bool layers = collection->table == LAYER_PARAMETERS;
+  if (!items || value_is_blank(items)) return true;
+  if (items->kind != VALUE_MAP)
+    return REJECT_AT(error, items->place, "%s go by name, as in %s: {NAME: {%s: ...}}",
+                     collection->key, collection->key, layers ? "method" : collection->table->key);
+  if (items->count > collection->most)
+    return REJECT_AT(error, items->key_place, "more than the limit of %d %s", collection->most,
+                     collection->key);
+  int *count = (int *)((char *)scene + collection->count_offset);
+  for (const Value *entry = items->first; entry; entry = entry->next) {
+    void *item = collection_item(scene, collection, (*count)++);
+    if (snprintf(item, NAME_CAPACITY, "%s", entry->key) >= NAME_CAPACITY)
+      return REJECT_AT(error, entry->key_place, "a %s's name has at most %d bytes",
+                       collection->item, NAME_CAPACITY - 1);
+    if (entry->kind == VALUE_LIST && !layers)
+      return REJECT_AT(error, entry->place, "the %s '%s' holds keys, not a list", collection->item,
+                       entry->key);
+    if (!(layers ? bind_layer(items, entry, scene, item, error)
+                 : bind_item(collection, entry, scene, item, error)))
+      return false;
+  }
+  return true;
 }
 
 static bool check_scene(const Value *document, const Scene *scene, Error *error) {
@@ -139,25 +188,21 @@ static bool check_scene(const Value *document, const Scene *scene, Error *error)
 }
 
 static bool bind_scene(const Value *document, Scene *scene, Error *error) {
-  const Section sections[] = {{SCENE_PARAMETERS, scene}, {OUTPUT_PARAMETERS, scene}, {0}};
-  if (!bind_defaults(sections, NULL, error) || !bind_map(sections, document, "layers", error) ||
+  const Section sections[] = {
+      {SCENE_PARAMETERS, scene, &scene->tracks}, {OUTPUT_PARAMETERS, scene, &scene->tracks}, {0}};
+  if (!bind_defaults(sections, NULL, error) ||
+      !bind_map(sections, document, "layers|objects|lights", error) ||
       !check_scene(document, scene, error))
     return false;
-  const Value *layers = document_find(document, "layers");
-  if (!layers || value_is_blank(layers)) return true;
-  if (layers->kind != VALUE_MAP)
-    return REJECT_AT(error, layers->place,
-                     "layers go by name, as in layers: {fire: {method: flame-flow}}");
-  if (layers->count > MAX_LAYERS)
-    return REJECT_AT(error, layers->key_place, "more than the limit of %d layers", MAX_LAYERS);
-  for (const Value *entry = layers->first; entry; entry = entry->next)
-    if (!bind_layer(layers, entry, &scene->layers[scene->layer_count++], error)) return false;
+  // Backward, as layers name objects.
+  for (int index = COLLECTION_COUNT - 1; index >= 0; index--)
+    if (!bind_collection(document, &COLLECTIONS[index], scene, error)) return false;
   return true;
 }
 
-Scene *scene_load(const char *name, const char *const *overrides, int override_count,
-                  Error *error) {
-  Value *document = open_document(name, error);
+// Takes over the document, which is NULL after a failure.
+static Scene *scene_from(Value *document, const char *const *overrides, int override_count,
+                         Error *error) {
   bool ok = document &&
             (document->kind == VALUE_MAP ||
              REJECT_AT(error, document->place, "%s; `brazier scenes campfire` prints an example",
@@ -172,10 +217,13 @@ Scene *scene_load(const char *name, const char *const *overrides, int override_c
   return ok ? scene : NULL;
 }
 
-void scene_free(Scene *scene) {
-  for (int index = 0; scene && index < scene->layer_count; index++) {
-    free(scene->layers[index].settings);
-    free(scene->layers[index].style.image);
-  }
-  free(scene);
+Scene *scene_load(const char *name, const char *const *overrides, int override_count,
+                  Error *error) {
+  return scene_from(open_document(name, error), overrides, override_count, error);
+}
+
+Scene *scene_parse(const char *source, const char *text, size_t size, const char *const *overrides,
+                   int override_count, Error *error) {
+  return scene_from(document_parse(source, true, text, size, error), overrides, override_count,
+                    error);
 }

@@ -8,11 +8,11 @@
 
 size_t parameter_size(const Parameter *parameter) {
   static const size_t sizes[] = {
-      [PARAMETER_NUMBER] = sizeof(double),        [PARAMETER_INTEGER] = sizeof(int),
-      [PARAMETER_PAIR] = sizeof(double[2]),       [PARAMETER_VECTOR] = sizeof(double[3]),
-      [PARAMETER_SIZE] = sizeof(int[2]),          [PARAMETER_CHOICE] = sizeof(int),
-      [PARAMETER_PATH] = PATH_CAPACITY,           [PARAMETER_RAMP] = sizeof(Ramp),
-      [PARAMETER_BACKGROUND] = sizeof(Background)};
+      [PARAMETER_NUMBER] = sizeof(double),  [PARAMETER_INTEGER] = sizeof(int),
+      [PARAMETER_PAIR] = sizeof(double[2]), [PARAMETER_VECTOR] = sizeof(double[3]),
+      [PARAMETER_SIZE] = sizeof(int[2]),    [PARAMETER_CHOICE] = sizeof(int),
+      [PARAMETER_PATH] = PATH_CAPACITY,     [PARAMETER_NAME] = NAME_CAPACITY,
+      [PARAMETER_RAMP] = sizeof(Ramp),      [PARAMETER_BACKGROUND] = sizeof(Background)};
   return sizes[parameter->type];
 }
 
@@ -67,7 +67,10 @@ static bool read_numbers(const Parameter *parameter, const Value *value, int cou
 
 static bool read_choice(const Parameter *parameter, const Value *value, int *choice, Error *error) {
   const char *word = value->kind == VALUE_TEXT ? value->text : "a list";
-  *choice = text_choice(parameter->unit, word);
+  const int truth = text_choice("false|true|off|on", word); // YAML's other ways to say no and yes
+  *choice = strcmp(parameter->unit, "no|yes") == 0 && truth >= 0
+                ? truth % 2
+                : text_choice(parameter->unit, word);
   return *choice >= 0 || REJECT_AT(error, value->place, "%s is one of %s, not '%.60s'",
                                    parameter->key, parameter->unit, word);
 }
@@ -83,6 +86,14 @@ static bool read_path(const Parameter *parameter, const Value *value, char *path
   return snprintf(path, PATH_CAPACITY, "%.*s%s", folder_length, source, value->text) <
              PATH_CAPACITY - 16 ||
          REJECT_AT(error, value->place, "%s is too long", parameter->key);
+}
+
+static bool read_name(const Parameter *parameter, const Value *value, char *name, Error *error) {
+  memset(name, 0, NAME_CAPACITY);
+  return (value->kind == VALUE_TEXT &&
+          snprintf(name, NAME_CAPACITY, "%s", value->text) < NAME_CAPACITY) ||
+         REJECT_AT(error, value->place, "%s needs the name of one of the scene's objects",
+                   parameter->key);
 }
 
 static bool read_ramp(const Parameter *parameter, const Value *value, Ramp *ramp, Error *error) {
@@ -149,6 +160,8 @@ bool parameter_store(const Parameter *parameter, const Value *value, void *setti
     return read_choice(parameter, value, integers, error);
   case PARAMETER_PATH:
     return read_path(parameter, value, field, error);
+  case PARAMETER_NAME:
+    return read_name(parameter, value, field, error);
   case PARAMETER_RAMP:
     return read_ramp(parameter, value, field, error);
   case PARAMETER_BACKGROUND:

@@ -110,7 +110,7 @@ bool simulation_frame(Simulation *simulation, int frame, Particles *layers, Erro
   const Scene *scene = simulation->scene;
   for (int index = 0; index < scene->layer_count; index++) {
     if (!simulation->states[index]) continue;
-    const float elapsed_s = simulation_reach(simulation, index, (frame - 1) / scene->fps);
+    const float elapsed_s = simulation_reach(simulation, index, scene_time_s(scene, frame));
     scene->layers[index].method->publish(simulation->states[index], elapsed_s, &layers[index]);
   }
   return device_finish(simulation->device, error);

@@ -45,7 +45,7 @@ static void compare_method(const Devices *devices, const Method *method) {
   snprintf(name, sizeof name, "%s renders alike", method->name);
   compare_pictures(devices, name, scene, frames);
   free_particles(frames, 2);
-  free_scene(scene);
+  scene_free(scene);
 }
 
 static void compare_clouds(const Devices *devices) {
@@ -74,7 +74,7 @@ static void compare_clouds(const Devices *devices) {
     Particles cloud = random_cloud(cases[index].cloud, (uint64_t)index);
     compare_pictures(devices, cases[index].name, scene, &cloud);
     free_particles(&cloud, 1);
-    free_scene(scene);
+    scene_free(scene);
   }
 }
 
@@ -90,7 +90,7 @@ static void compare_layers(const Devices *devices) {
   layers[2].detail_m = 0.02f;
   compare_pictures(devices, "three models in one march", scene, layers);
   free_particles(layers, 3);
-  free_scene(scene);
+  scene_free(scene);
 }
 
 // Each style both ways, in and around a volume, through a parallel camera every other time.
@@ -115,7 +115,7 @@ static void compare_styles(const Devices *devices) {
     }
     compare_pictures(devices, styles[index], scene, layers);
     free_particles(layers, 3);
-    free_scene(scene);
+    scene_free(scene);
   }
 }
 

@@ -97,7 +97,7 @@ static void time_steps(Device *device, const char *method, const char *populatio
   }
   printf("a step of %s %s on %s: %.4f ms\n", population, method, device->description, best_ms);
   simulation_destroy(simulation);
-  free_scene(scene);
+  scene_free(scene);
 }
 
 static void time_ballistic(const Devices *devices, int lines, const char *draw) {
@@ -108,7 +108,7 @@ static void time_ballistic(const Devices *devices, int lines, const char *draw) 
   char name[32];
   snprintf(name, sizeof name, "ballistic %s", draw);
   time_scene(devices, name, scene, NULL, 10);
-  free_scene(scene);
+  scene_free(scene);
 }
 
 void time_devices(const Devices *devices) {
@@ -120,7 +120,7 @@ void time_devices(const Devices *devices) {
     Layer *layer = add_layer(scene, "flame-flow");
     if (devices->small) shrink_layer(scene, layer);
     time_scene(devices, "flame-flow", scene, NULL, 10);
-    free_scene(scene);
+    scene_free(scene);
   }
   Scene *scene = plain_scene(2 * lines * 16 / 9, 2 * lines);
   add_layer(scene, "import");
@@ -128,7 +128,7 @@ void time_devices(const Devices *devices) {
       (CloudRecipe){devices->small ? 100 : 10000000, {0, 0, 0.6}, 0.6, {0.002, 0.003}, false}, 1);
   time_scene(devices, devices->small ? "100 spheres" : "10 million spheres", scene, &cloud, 1);
   free_particles(&cloud, 1);
-  free_scene(scene);
+  scene_free(scene);
 
   time_ballistic(devices, lines, "points");
   time_ballistic(devices, lines, "sprites");

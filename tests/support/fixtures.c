@@ -86,11 +86,6 @@ void shrink_layer(Scene *scene, Layer *layer) {
     store_key(layer->method->parameters, fewer[index].key, fewer[index].value, layer->settings);
 }
 
-void free_scene(Scene *scene) {
-  for (int index = 0; index < scene->layer_count; index++) free(scene->layers[index].settings);
-  free(scene);
-}
-
 double uniform(uint64_t *state, double low, double high) {
   *state = *state * 6364136223846793005u + 1442695040888963407u;
   const uint64_t mixed = (*state ^ *state >> 29) * 0xbf58476d1ce4e5b9u;

@@ -13,7 +13,6 @@ Layer *add_layer(Scene *scene, const char *method);
 void set_layer(Layer *layer, const char *key, const char *text);
 // Makes a simulated layer coarse enough for a quick test.
 void shrink_layer(Scene *scene, Layer *layer);
-void free_scene(Scene *scene);
 
 // A seeded stream, independent of the product's own generator.
 double uniform(uint64_t *state, double low, double high);

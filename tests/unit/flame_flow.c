@@ -29,7 +29,7 @@ TEST(every_lane_width_simulates_the_same_bits) {
     device_destroy(tier);
   }
   free_particles(&expected, 1);
-  free_scene(scene);
+  scene_free(scene);
 }
 
 TEST(the_frame_rate_does_not_change_the_fire) {
@@ -41,7 +41,7 @@ TEST(the_frame_rate_does_not_change_the_fire) {
   assert_int_equal(frames[0].count, frames[1].count);
   assert_near(mean_of(&frames[0], CHANNEL_Z), mean_of(&frames[1], CHANNEL_Z), 1e-6);
   free_particles(frames, 2);
-  free_scene(scene);
+  scene_free(scene);
 }
 
 // Froude scaling: four times the size is twice the speed. Wind leans it.
@@ -60,7 +60,7 @@ TEST(the_fire_rises_scales_and_leans) {
   assert_near(mean_of(&frames[2], CHANNEL_VZ) / mean_of(&frames[0], CHANNEL_VZ), 2, 0.3);
   assert_near(mean_of(&frames[2], CHANNEL_Z) / mean_of(&frames[0], CHANNEL_Z), 4, 0.6);
   free_particles(frames, 3);
-  free_scene(scene);
+  scene_free(scene);
 }
 
 TEST(splitting_keeps_the_fuel_and_the_covariance) {

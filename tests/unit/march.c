@@ -71,7 +71,7 @@ TEST(random_clouds_match_the_integral) {
     Particles cloud = random_cloud(test->cloud, (uint64_t)index);
     check_accuracy(test->name, scene, &cloud);
     free_particles(&cloud, 1);
-    free_scene(scene);
+    scene_free(scene);
   }
 }
 
@@ -85,7 +85,7 @@ TEST(layers_share_one_march) {
                         random_cloud(CASES[3].cloud, 3), particles_describe(0, 0)};
   check_accuracy("layers", scene, layers);
   free_particles(layers, 3);
-  free_scene(scene);
+  scene_free(scene);
 }
 
 static Particles one_sphere(double radius_m, double kelvin) {
@@ -117,7 +117,7 @@ TEST(one_sphere_matches_its_closed_form) {
       free(picture);
     }
   free_particles(&sphere, 1);
-  free_scene(scene);
+  scene_free(scene);
 }
 
 // Wherever it falls among the pixels, it gives the light of the same sphere seen close up.
@@ -143,7 +143,7 @@ TEST(a_sphere_smaller_than_a_pixel_keeps_its_energy) {
     free(picture);
     free_particles(&sphere, 1);
   }
-  free_scene(scene);
+  scene_free(scene);
 }
 
 // Along a diameter the root of a biweight's density is 1 - s^2, so the sheet's integral is a sum.
@@ -166,7 +166,7 @@ TEST(the_flame_sheet_matches_its_integral) {
               1, 0.01);
   free(picture);
   free_particles(&sphere, 1);
-  free_scene(scene);
+  scene_free(scene);
 }
 
 TEST(every_lane_width_draws_what_the_scalar_one_does) {
@@ -187,7 +187,7 @@ TEST(every_lane_width_draws_what_the_scalar_one_does) {
   }
   free(scalar);
   free_particles(layers, 2);
-  free_scene(scene);
+  scene_free(scene);
 }
 
 RUN_TESTS(cmocka_unit_test(random_clouds_match_the_integral),

@@ -15,7 +15,7 @@ static Particles frame_of(const char *method, const KeyValue *changes, int frame
   for (; changes->key; changes++) set_layer(layer, changes->key, changes->value);
   Particles particles;
   simulate(scene, device, frame, &particles);
-  free_scene(scene);
+  scene_free(scene);
   return particles;
 }
 
@@ -37,7 +37,7 @@ TEST(every_method_is_the_same_at_any_lane_width_and_frame_rate) {
       device_destroy(tier);
     }
     free_particles(frames, 1);
-    free_scene(scene);
+    scene_free(scene);
   }
 }
 
@@ -246,7 +246,7 @@ TEST(embers_ride_a_flame_and_leave_it_as_it_was) {
   particles_range(&both[1], CHANNEL_Z, heights);
   assert_true(heights[0] > -1e-6 && heights[1] > 0.5); // thrown, they would reach 0.01 m
   free_particles(&alone, 1), free_particles(both, 2);
-  free_scene(scene);
+  scene_free(scene);
 }
 
 RUN_TESTS(cmocka_unit_test(every_method_is_the_same_at_any_lane_width_and_frame_rate),

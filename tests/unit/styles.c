@@ -53,7 +53,7 @@ TEST(an_ember_keeps_its_light_across_pixels_and_at_any_speed) {
     ember.uniform[CHANNEL_VZ] = (float)(speed * sin(angle));
     assert_near(total_light(scene, &ember) / (M_PI * radius * radius), 1, 0.012);
   }
-  free_scene(scene);
+  scene_free(scene);
 }
 
 // 20 m in the half of 1/24 s that the shutter is open, ending where the particle is.
@@ -70,7 +70,7 @@ TEST(a_streak_covers_the_shutter) {
   assert_true(picture[CENTRE] > 0.005);
   free(picture);
   free_particles(&ember, 1);
-  free_scene(scene);
+  scene_free(scene);
 }
 
 TEST(each_style_covers_its_area) {
@@ -95,7 +95,7 @@ TEST(each_style_covers_its_area) {
     one.uniform[CHANNEL_VX] = 600, one.uniform[CHANNEL_VZ] = 800;
     assert_between(total_light(scene, &one), 0.98 * cases[index].area[0],
                    1.02 * cases[index].area[1]);
-    free_scene(scene);
+    scene_free(scene);
   }
 }
 
@@ -117,7 +117,7 @@ TEST(flats_take_their_place_among_the_volumes) {
     assert_near(picture[CENTRE + 3], 1 - exp(-1) * (1 - opacity), 0.001);
     free(picture);
     free_particles(layers, 2);
-    free_scene(scene);
+    scene_free(scene);
   }
 }
 
@@ -132,7 +132,7 @@ TEST(the_nearer_of_two_opaque_sprites_wins) {
     assert_near(picture[CENTRE], order < 0, 0.002);
     free(picture);
     free_particles(layers, 2);
-    free_scene(scene);
+    scene_free(scene);
   }
 }
 
@@ -149,7 +149,7 @@ TEST(added_embers_leave_a_flame_s_pixels_alone) {
   assert_between(psnr_db(both, alone, PIXELS), 70, 200);
   free(alone), free(both);
   free_particles(layers, 2);
-  free_scene(scene);
+  scene_free(scene);
 }
 
 TEST(a_parallel_view_is_the_limit_of_a_distant_one) {
@@ -164,7 +164,7 @@ TEST(a_parallel_view_is_the_limit_of_a_distant_one) {
   assert_between(psnr_db(picture, truth, PIXELS), 60, 200);
   free(truth), free(picture);
   free_particles(&cloud, 1);
-  free_scene(scene);
+  scene_free(scene);
 }
 
 // A plane through a sphere's centre leaves half of its optical depth.
@@ -183,7 +183,7 @@ TEST(near_and_far_planes_cut) {
     assert_near(picture[CENTRE], planes[index][0] < 75 && planes[index][1] > 75, 0.01);
     free(picture);
     free_particles(layers, 2);
-    free_scene(scene);
+    scene_free(scene);
   }
 }
 

@@ -1,0 +1,54 @@
+#include "model/settings.h"
+
+#include <stdlib.h>
+
+double scene_time_s(const Scene *scene, int frame) {
+  const Track *speed = tracks_find(scene->tracks, &scene->speed, sizeof scene->speed);
+  if (!speed || frame < 1) return (frame - 1) / scene->fps * scene->speed;
+  double time_s = 0, now;
+  for (int passed = 1; passed < frame; passed++) {
+    track_value(speed, time_s, &now);
+    time_s += now / scene->fps;
+  }
+  return time_s;
+}
+
+CameraSettings scene_camera(const Scene *scene, double time_s) {
+  return POSED(CameraSettings, scene->tracks, &scene->camera, time_s);
+}
+
+bool scene_take_camera(Scene *to, const Scene *from, Error *error) {
+  const size_t size = sizeof to->camera;
+  to->camera = from->camera;
+  tracks_remove(&to->tracks, &to->camera, size);
+  for (const Track *track = from->tracks; (track = tracks_find(track, &from->camera, size));
+       track = track->next) {
+    double *field =
+        (double *)((char *)&to->camera + ((char *)track->field - (const char *)&from->camera));
+    Track *copy = track_add(&to->tracks, field, track->width, track->count, error);
+    if (!copy) return false;
+    copy->ease = track->ease;
+    memcpy(copy->keys, track->keys, (size_t)track->count * sizeof(Keyframe));
+  }
+  return true;
+}
+
+const Object *scene_object(const Scene *scene, const char *name) {
+  for (int index = 0; index < scene->object_count; index++)
+    if (strcmp(scene->objects[index].name, name) == 0) return &scene->objects[index];
+  return NULL;
+}
+
+void scene_free(Scene *scene) {
+  if (!scene) return;
+  for (int index = 0; index < scene->layer_count; index++) {
+    free(scene->layers[index].settings);
+    free(scene->layers[index].style.image);
+  }
+  for (int index = 0; index < scene->object_count; index++) {
+    free(scene->objects[index].mesh.facets);
+    free(scene->objects[index].mesh.boxes);
+  }
+  tracks_free(scene->tracks);
+  free(scene);
+}
