@@ -25,7 +25,8 @@ fingerprint = custom_target(output: 'fingerprint.c', depfile: 'fingerprint.d',
   input: simulation_sources + simulation_kernels,
   command: [embed, 'fingerprint', '@OUTPUT@', '@INPUT@'])
 
-libraries = [dependency('yaml-0.1'), dependency('libxxhash')]
+assimp = dependency('assimp', required: get_option('meshes'))
+libraries = [dependency('yaml-0.1'), dependency('libxxhash'), assimp]
 pipeline_sources = files('formats/png_read.c', 'pipeline/assets.c', 'pipeline/cache.c', 'pipeline/shot.c',
   'scene/binding.c', 'scene/document.c', 'scene/keyframes.c', 'scene/scene.c', 'scene/values.c')
 subdir('formats')
