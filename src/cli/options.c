@@ -204,6 +204,7 @@ bool options_parse(int count, char **arguments, const Command *const *commands, 
   struct option table[MAX_FLAGS] = {{0}};
   list_flags(commands, table);
   options->request.shot.quality = QUALITY_GOOD;
+  options->arguments = arguments;
   opterr = 0;
   for (int word = optind, code, found;
        (code = getopt_long(count, arguments, "-:o:h", table, &found)) != -1; word = optind) {

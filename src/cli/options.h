@@ -24,6 +24,7 @@ typedef struct {
 
 struct Options {
   const Command *command;                 // NULL if absent
+  char **arguments;                       // the whole command line, ending in NULL
   const char *words[MAX_WORDS], *subject; // the first of them, or NULL
   int word_count;
   Request request;
