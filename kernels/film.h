@@ -1,4 +1,4 @@
-// Develops linear light into a file's samples: exposure, background, tone curve, sRGB and dither.
+// Develops linear light into a file's samples: background, tone curve, sRGB and dither.
 #pragma once
 #include "march.h"
 #include "model/image.h"
@@ -6,8 +6,8 @@
 
 typedef struct {
   Planes image;
+  Planes plate; // linear R, G and B that stand in for the background, if it has values
   PixelFormat format;
-  float gain;
   float background[3];
   bool filmic;
   int32_t *words; // four samples a pixel, in rows as long as the planes'
@@ -38,17 +38,23 @@ KERNEL void store_words(int32_t *to, const Whole *words, int count) {
     for (int word = 0; word < count; word++) to[lane * count + word] = LANE(words[word], lane);
 }
 
+KERNEL Vector planes_colour(const Planes *planes, int first) {
+  const float *from = planes->values + first;
+  return vector(load(from), load(from + planes->plane), load(from + 2 * planes->plane));
+}
+
 KERNEL void film_develop(const Develop *job, int first) {
-  const float *from = job->image.values + first;
-  const size_t plane = job->image.plane;
-  Real alpha = clamp(load(from + 3 * plane), 0, 1);
-  Vector light =
-      scale(vector(load(from), load(from + plane), load(from + 2 * plane)), real(job->gain));
+  Real alpha = clamp(load(job->image.values + 3 * job->image.plane + first), 0, 1);
+  Vector light = planes_colour(&job->image, first), plate = vector(real(0), real(0), real(0));
   if (job->format.alpha == ALPHA_NONE) {
-    light = add_scaled(light, vector_of(job->background), 1.0f - alpha);
+    if (job->plate.values)
+      plate = scale(planes_colour(&job->plate, first), 1.0f - alpha);
+    else
+      light = add_scaled(light, vector_of(job->background), 1.0f - alpha);
     alpha = real(1);
   }
   if (job->format.depth_bits == 32) {
+    light = add(light, plate);
     const Whole words[4] = {(Whole)to_bits(light.x), (Whole)to_bits(light.y),
                             (Whole)to_bits(light.z), (Whole)to_bits(alpha)};
     store_words(job->words + 4 * (size_t)first, words, 4);
@@ -57,9 +63,15 @@ KERNEL void film_develop(const Develop *job, int first) {
 
   const float full = job->format.depth_bits == 8 ? 255 : 65535;
   Bits codes[4] = {bits_of(0), bits_of(0), bits_of(0), bits_of(0)};
-  if (any_lane(light.x + light.y + light.z > 0.0f)) {
+  if (job->plate.values || any_lane(light.x + light.y + light.z > 0.0f)) {
     light = vector(clamp(light.x, 0, 1e6f), clamp(light.y, 0, 1e6f), clamp(light.z, 0, 1e6f));
-    if (job->filmic) light = filmic(light);
+    // A plate has been through a camera's curve already, so it goes round ours.
+    if (job->filmic) {
+      light = filmic(light);
+      plate = vector(plate.x * (1.0f - light.x), plate.y * (1.0f - light.y),
+                     plate.z * (1.0f - light.z));
+    }
+    light = add(light, plate);
     Vector shown = vector(srgb_encode(light.x), srgb_encode(light.y), srgb_encode(light.z));
     if (job->format.alpha == ALPHA_STRAIGHT) {
       // Fire glows more than it blocks, and straight alpha can only show as much as it covers.

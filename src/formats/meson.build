@@ -9,4 +9,10 @@ foreach name : ['libavcodec', 'libavformat', 'libavutil', 'libswscale']
     video_sources = files('video_absent.c')
   endif
 endforeach
-pipeline_sources += files('footage.c', 'format.c', 'pixels.c', 'tiff_read.c', 'frame_cache.c', 'ply.c', 'ply_header.c', 'png.c', 'tiff.c') + video_sources
+pipeline_sources += video_sources + files(
+  'camera_file.c', 'chan.c', 'columns.c', 'csv.c', 'footage.c', 'format.c', 'frame_cache.c', 'gltf_camera.c',
+  'particle_file.c', 'pixels.c', 'ply.c', 'ply_header.c', 'png.c', 'prt.c', 'table.c', 'tiff.c', 'tiff_read.c',
+)
+
+features = configuration_data({'HAVE_MESHES': assimp.found().to_int()})
+configure_file(output: 'build_options.h', configuration: features)

@@ -3,14 +3,15 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "formats/ply_header.h"
-#include "model/image.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const double LARGEST_VALUE = 1e12;
+typedef struct {
+  int count, most;
+  int (*vertices)[3];
+} PlyFaces;
 
 typedef struct {
   const char *path;
@@ -19,8 +20,9 @@ typedef struct {
   int line; // in a text file
   const PlyElement *element;
   int64_t item;
-  int channels[PLY_MAX_PROPERTIES]; // of each vertex property; -1 if we have no use for it
-  double *positions_m;
+  int meanings[PLY_MAX_PROPERTIES]; // of each vertex property
+  Columns *columns;
+  PlyFaces *faces; // NULL unless they are wanted
   Error *error;
 } Reader;
 
@@ -54,133 +56,72 @@ static bool read_text_number(Reader *reader, const char *name, double *number) {
   return reject_here(reader, name, problem);
 }
 
-static double decode(const unsigned char *bytes, PlyType type, bool big_endian) {
-  union {
-    uint64_t bits;
-    float single;
-    double full;
-  } value = {0};
-  if (type.bytes == 4)
-    memcpy(&value, bytes, 4); // the usual size, which the compiler makes one load
-  else
-    memcpy(&value, bytes, (size_t)type.bytes);
-  const int spare = 64 - 8 * type.bytes;
-  if (big_endian) value.bits = __builtin_bswap64(value.bits) >> spare;
-  if (type.is_float) return type.bytes == 4 ? value.single : value.full;
-  return type.is_signed ? (double)((int64_t)(value.bits << spare) >> spare) : (double)value.bits;
-}
-
-static inline bool read_number(Reader *reader, const char *name, PlyType type, double *number) {
+static inline bool read_number(Reader *reader, const char *name, NumberType type, double *number) {
   const bool text = reader->header.encoding == PLY_TEXT;
   if (text) skip_space(reader);
   if (reader->end - reader->at < (text ? 1 : type.bytes))
     return reject_here(reader, name, "is missing: the file is shorter than its header says");
   if (text) return read_text_number(reader, name, number);
-  *number = decode(reader->at, type, reader->header.encoding == PLY_BIG_ENDIAN);
+  *number = number_decode(reader->at, type, reader->header.encoding == PLY_BIG_ENDIAN);
   reader->at += type.bytes;
   return true;
 }
 
-static bool skip_list(Reader *reader, const PlyProperty *property) {
-  double count = 0, unused;
+static bool add_triangle(Reader *reader, const double corners[3]) {
+  PlyFaces *faces = reader->faces;
+  if (faces->count == faces->most)
+    return REJECT(reader->error, "%s: more than the limit of %d triangles", reader->path,
+                  faces->most);
+  if (!(faces->count & (faces->count - 1))) {
+    void *larger =
+        reallocarray(faces->vertices, 2 * (size_t)faces->count + 1, sizeof *faces->vertices);
+    if (!larger) return FAIL(reader->error, "out of memory");
+    faces->vertices = larger;
+  }
+  for (int corner = 0; corner < 3; corner++)
+    faces->vertices[faces->count][corner] = corners[corner] >= 0 && corners[corner] < MAX_PARTICLES
+                                                ? (int)corners[corner]
+                                                : MAX_PARTICLES;
+  faces->count++;
+  return true;
+}
+
+// A face's list becomes a fan of triangles; any other is passed over.
+static bool read_list(Reader *reader, const PlyProperty *property) {
+  const bool face = reader->faces && strcmp(reader->element->name, "face") == 0 &&
+                    text_choice("vertex_indices|vertex_index", property->name) >= 0;
+  double count = 0, corners[3] = {0};
   if (!read_number(reader, property->name, property->list_count_type, &count)) return false;
   if (!(count >= 0 && count <= (double)(reader->end - reader->at)))
     return reject_here(reader, property->name, "is a list whose length does not fit in the file");
-  for (int64_t item = 0; item < (int64_t)count; item++)
-    if (!read_number(reader, property->name, property->type, &unused)) return false;
+  for (int64_t item = 0; item < (int64_t)count; item++) {
+    corners[1] = corners[2];
+    if (!read_number(reader, property->name, property->type, &corners[item ? 2 : 0]) ||
+        (face && item >= 2 && !add_triangle(reader, corners)))
+      return false;
+  }
   return true;
 }
 
-// Colours in whole numbers are sRGB codes; in floats they are linear.
-static double linear_colour(double value, int channel, PlyType type) {
-  if (type.is_float) return value;
-  value /= type.bytes == 2 ? 65535 : 255;
-  return channel == CHANNEL_ALPHA ? value : srgb_decode(value);
-}
-
-static bool store_value(Reader *reader, const PlyProperty *property, int channel, double value,
-                        Particles *particles) {
-  const uint32_t never_negative =
-      CHANNEL_BIT(CHANNEL_RADIUS) | CHANNEL_BIT(CHANNEL_DENSITY) | COLOUR_CHANNELS;
-  if (!(fabs(value) <= LARGEST_VALUE))
-    return reject_here(reader, property->name,
-                       isnan(value)   ? "is NaN"
-                       : isinf(value) ? "is infinite"
-                                      : "is beyond the limit of 1e12");
-  if (value < 0 && CHANNEL_BIT(channel) & never_negative)
-    return reject_here(reader, property->name, "is negative");
-  if (CHANNEL_BIT(channel) & COLOUR_CHANNELS) value = linear_colour(value, channel, property->type);
-  if (channel <= CHANNEL_Z)
-    reader->positions_m[3 * reader->item + channel] = value;
-  else
-    particles->values[channel][reader->item] = (float)value;
-  return true;
-}
-
-// Reads past every item of an element; into `particles` unless that is NULL.
-static bool read_element(Reader *reader, const PlyElement *element, Particles *particles) {
+static bool read_element(Reader *reader, const PlyElement *element, bool vertices) {
   const PlyProperty *properties = reader->header.properties + element->first_property;
   reader->element = element;
   for (reader->item = 0; element->property_count && reader->item < element->count; reader->item++) {
     if (reader->item % 65536 == 0 && interrupted(reader->error)) return false;
     for (int index = 0; index < element->property_count; index++) {
       const PlyProperty *property = &properties[index];
-      const int channel = particles ? reader->channels[index] : -1;
       double value = 0;
       if (property->list_count_type.bytes
-              ? !skip_list(reader, property)
+              ? !read_list(reader, property)
               : !read_number(reader, property->name, property->type, &value))
         return false;
-      if (channel >= 0 && !store_value(reader, property, channel, value, particles)) return false;
+      const char *problem = vertices ? columns_store(reader->columns, reader->meanings[index],
+                                                     (int)reader->item, value, property->type)
+                                     : NULL;
+      if (problem) return reject_here(reader, property->name, problem);
     }
   }
   return true;
-}
-
-// A channel's names, the preferred one first.
-static const char *const CHANNEL_NAMES[CHANNEL_COUNT][3] = {{"x"},
-                                                            {"y"},
-                                                            {"z"},
-                                                            {"radius", "pscale"},
-                                                            {"shape_xx"},
-                                                            {"shape_yx"},
-                                                            {"shape_yy"},
-                                                            {"shape_zx"},
-                                                            {"shape_zy"},
-                                                            {"shape_zz"},
-                                                            {"density"},
-                                                            {"temperature"},
-                                                            {"vx"},
-                                                            {"vy"},
-                                                            {"vz"},
-                                                            {"red", "diffuse_red", "r"},
-                                                            {"green", "diffuse_green", "g"},
-                                                            {"blue", "diffuse_blue", "b"},
-                                                            {"alpha"},
-                                                            {"age"},
-                                                            {"spent"},
-                                                            {"id"}};
-
-static bool match_channels(Reader *reader, const PlyElement *vertices, uint32_t *present) {
-  const PlyProperty *properties = reader->header.properties + vertices->first_property;
-  memset(reader->channels, -1, sizeof reader->channels);
-  for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-    for (int alias = 0;
-         alias < 3 && CHANNEL_NAMES[channel][alias] && !(*present & CHANNEL_BIT(channel)); alias++)
-      for (int index = 0; index < vertices->property_count; index++) {
-        if (properties[index].list_count_type.bytes ||
-            strcmp(properties[index].name, CHANNEL_NAMES[channel][alias]) != 0)
-          continue;
-        if (*present & CHANNEL_BIT(channel))
-          return REJECT(reader->error, "%s:%d: the property '%s' is repeated", reader->path,
-                        vertices->line, properties[index].name);
-        reader->channels[index] = channel;
-        *present |= CHANNEL_BIT(channel);
-      }
-  const uint32_t missing =
-      (POSITION_CHANNELS | (*present & SHAPE_CHANNELS ? SHAPE_CHANNELS : 0)) & ~*present;
-  return !missing || REJECT(reader->error, "%s:%d: the vertices have no property '%s'",
-                            reader->path, vertices->line, CHANNEL_NAMES[__builtin_ctz(missing)][0]);
 }
 
 // Refuses a count that the file cannot hold before any memory is spent on it.
@@ -188,7 +129,7 @@ static bool check_count(const Reader *reader, const PlyElement *element, bool ve
   double least_bytes = 0;
   for (int index = 0; index < element->property_count; index++) {
     const PlyProperty *property = &reader->header.properties[element->first_property + index];
-    const PlyType first =
+    const NumberType first =
         property->list_count_type.bytes ? property->list_count_type : property->type;
     least_bytes += reader->header.encoding == PLY_TEXT ? 2 : first.bytes;
   }
@@ -203,45 +144,30 @@ static bool check_count(const Reader *reader, const PlyElement *element, bool ve
                 reader->path, element->line, (long long)element->count, element->name, bytes);
 }
 
-// The origin is the point of the bounding box nearest the world's, so a cloud there is untouched.
-static void store_positions(const double *positions_m, Particles *particles) {
-  for (size_t axis = 0; axis < 3 && particles->count; axis++) {
-    double low = INFINITY, high = -INFINITY;
-    for (size_t at = axis; at < 3 * (size_t)particles->count; at += 3) {
-      low = positions_m[at] < low ? positions_m[at] : low;
-      high = positions_m[at] > high ? positions_m[at] : high;
-    }
-    particles->origin_m[axis] = fmin(fmax(0, low), high);
-    for (size_t index = 0; index < (size_t)particles->count; index++)
-      particles->values[axis][index] =
-          (float)(positions_m[3 * index + axis] - particles->origin_m[axis]);
-  }
+static bool read_vertices(Reader *reader, const PlyElement *element) {
+  const PlyProperty *properties = reader->header.properties + element->first_property;
+  const char *names[PLY_MAX_PROPERTIES];
+  for (int index = 0; index < element->property_count; index++)
+    names[index] = properties[index].list_count_type.bytes ? "" : properties[index].name;
+  char place[PATH_CAPACITY + 16];
+  snprintf(place, sizeof place, "%s:%d", reader->path, element->line);
+  return columns_match(reader->columns, names, element->property_count, reader->meanings, place,
+                       "property", reader->error) &&
+         columns_allocate(reader->columns, (int)element->count, reader->error) &&
+         read_element(reader, element, true);
 }
 
-static bool read_vertices(Reader *reader, const PlyElement *element, Particles *particles) {
-  uint32_t present = 0;
-  if (!match_channels(reader, element, &present)) return false;
-  *particles = particles_describe((int)element->count, present);
-  reader->positions_m = memory_zeroed((size_t)element->count, sizeof(double[3]), reader->error);
-  if (!reader->positions_m || !particles_allocate(particles, reader->error) ||
-      !read_element(reader, element, particles))
-    return false;
-  store_positions(reader->positions_m, particles);
-  return true;
-}
-
-static bool read_body(Reader *reader, Particles *particles) {
+static bool read_body(Reader *reader) {
   for (int index = 0; index < reader->header.element_count; index++) {
     const PlyElement *element = &reader->header.elements[index];
     const bool vertices = strcmp(element->name, "vertex") == 0;
-    if (vertices && reader->positions_m)
+    if (vertices && reader->columns->positions_m)
       return REJECT(reader->error, "%s:%d: a second vertex element", reader->path, element->line);
     if (!check_count(reader, element, vertices) ||
-        !(vertices ? read_vertices(reader, element, particles)
-                   : read_element(reader, element, NULL)))
+        !(vertices ? read_vertices(reader, element) : read_element(reader, element, false)))
       return false;
   }
-  if (!reader->positions_m)
+  if (!reader->columns->positions_m)
     return REJECT(reader->error, "%s:%d: the header has no 'element vertex'", reader->path,
                   reader->header.lines);
   skip_space(reader);
@@ -254,26 +180,49 @@ static bool read_body(Reader *reader, Particles *particles) {
                 reader->end - reader->at);
 }
 
-bool ply_read(const char *path, Particles *particles, Error *error) {
-  *particles = (Particles){0};
-  Mapping file;
-  if (!file_map(path, &file, error)) return false;
+static bool parse(const char *path, const Mapping *file, Columns *columns, PlyFaces *faces,
+                  Error *error) {
   Reader *reader = memory_zeroed(1, sizeof *reader, error);
-  bool ok = reader && ply_read_header(path, &file, &reader->header, error);
+  bool ok = reader && ply_read_header(path, file, &reader->header, error);
   if (ok) {
     reader->path = path;
     reader->error = error;
-    reader->at = file.bytes + reader->header.data_offset;
-    reader->end = file.bytes + file.size;
+    reader->columns = columns;
+    reader->faces = faces;
+    reader->at = file->bytes + reader->header.data_offset;
+    reader->end = file->bytes + file->size;
     reader->line = reader->header.lines + 1;
-    ok = read_body(reader, particles);
-    free(reader->positions_m);
+    memcpy(columns->layer_notes, reader->header.layer_notes, sizeof columns->layer_notes);
+    ok = read_body(reader);
   }
   free(reader);
-  file_unmap(&file);
-  if (!ok) {
-    free(particles->values[CHANNEL_X]);
-    *particles = (Particles){0};
+  return ok;
+}
+
+bool ply_parse(const char *path, const Mapping *file, Columns *columns, Error *error) {
+  return parse(path, file, columns, NULL, error);
+}
+
+bool ply_read_triangles(const char *path, float **corners, int *count, int most, Error *error) {
+  Mapping file;
+  Columns columns = {0};
+  PlyFaces faces = {.most = most};
+  bool ok = file_map(path, &file, error) && parse(path, &file, &columns, &faces, error);
+  *corners = ok ? memory_zeroed((size_t)faces.count, sizeof(float[9]), error) : NULL;
+  ok = *corners != NULL;
+  for (size_t corner = 0; ok && corner < 3 * (size_t)faces.count; corner++) {
+    const int vertex = faces.vertices[corner / 3][corner % 3];
+    ok = vertex < columns.particles.count ||
+         REJECT(error, "%s: a face names a vertex that is not among the file's %d", path,
+                columns.particles.count);
+    for (int axis = 0; ok && axis < 3; axis++)
+      (*corners)[3 * corner + axis] = (float)columns.positions_m[vertex][axis];
   }
+  *count = ok ? faces.count : 0;
+  if (!ok) free(*corners);
+  if (!ok) *corners = NULL;
+  free(faces.vertices);
+  columns_release(&columns);
+  file_unmap(&file);
   return ok;
 }

@@ -1,6 +1,7 @@
-// Reads the vertices of a PLY file as particles.
+// Reads PLY files: the vertices as particles, or the faces as triangles.
 #pragma once
-#include "model/particles.h"
+#include "formats/columns.h"
 
-// On success the caller frees `particles->values[CHANNEL_X]`.
-bool ply_read(const char *path, Particles *particles, Error *error);
+bool ply_parse(const char *path, const Mapping *file, Columns *columns, Error *error);
+// Nine numbers a triangle, which the caller frees. A polygon becomes a fan.
+bool ply_read_triangles(const char *path, float **corners, int *count, int most, Error *error);

@@ -32,10 +32,10 @@ static Words read_words(const Mapping *file, size_t *offset) {
   return line;
 }
 
-static PlyType find_type(const char *name) {
+static NumberType find_type(const char *name) {
   static const struct {
     const char *old_name, *name;
-    PlyType type;
+    NumberType type;
   } types[] = {{"char", "int8", {1, false, true}},    {"uchar", "uint8", {1, false, false}},
                {"short", "int16", {2, false, true}},  {"ushort", "uint16", {2, false, false}},
                {"int", "int32", {4, false, true}},    {"uint", "uint32", {4, false, false}},
@@ -44,7 +44,7 @@ static PlyType find_type(const char *name) {
   for (int index = 0; index < COUNT_OF(types); index++)
     if (strcmp(name, types[index].name) == 0 || strcmp(name, types[index].old_name) == 0)
       return types[index].type;
-  return (PlyType){0};
+  return (NumberType){0};
 }
 
 // These return what is wrong with the line, or NULL.
@@ -79,6 +79,17 @@ static const char *add_property(PlyHeader *header, const Words *line) {
              : NULL;
 }
 
+// comment brazier_layer INDEX CHANNEL_BITS DETAIL, as an export writes it.
+static void add_layer_note(PlyHeader *header, const Words *line) {
+  const char *index_text = line->words[2], *bits_text = line->words[3];
+  int index, bits;
+  double detail_m;
+  if (text_read_count(&index_text, 0, MAX_LAYERS - 1, &index) &&
+      text_read_count(&bits_text, 0, CHANNEL_SPAN(0, CHANNEL_COUNT - 1), &bits) &&
+      text_to_number(line->words[4], &detail_m) && detail_m >= 0 && detail_m < 1e6)
+    header->layer_notes[index] = (LayerNote){(uint32_t)bits, (float)detail_m};
+}
+
 static const char *add_line(PlyHeader *header, const Words *line) {
   const char *keyword = line->words[0], *second = line->words[1];
   if (strcmp(keyword, "element") == 0) return add_element(header, line);
@@ -91,6 +102,7 @@ static const char *add_line(PlyHeader *header, const Words *line) {
     return header->encoding ? NULL
                             : "the format must be ascii, binary_little_endian or binary_big_endian";
   }
+  if (strcmp(second, "brazier_layer") == 0) add_layer_note(header, line);
   const bool remark =
       !line->count || strncmp(keyword, "comment", 7) == 0 || strcmp(keyword, "obj_info") == 0;
   return remark ? NULL : "expected format, comment, element, property or end_header";

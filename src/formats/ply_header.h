@@ -1,19 +1,14 @@
 // The text at the start of a PLY file.
 #pragma once
-#include "base/file.h"
+#include "formats/columns.h"
 
 #include <stdint.h>
 
 enum { PLY_MAX_ELEMENTS = 64, PLY_MAX_PROPERTIES = 1024, PLY_NAME_CAPACITY = 64 };
 
 typedef struct {
-  int bytes; // 0 for no type
-  bool is_float, is_signed;
-} PlyType;
-
-typedef struct {
   char name[PLY_NAME_CAPACITY]; // in lower case
-  PlyType type, list_count_type;
+  NumberType type, list_count_type;
 } PlyProperty;
 
 typedef struct {
@@ -28,6 +23,7 @@ typedef struct {
   int lines, element_count, property_count;
   PlyElement elements[PLY_MAX_ELEMENTS];
   PlyProperty properties[PLY_MAX_PROPERTIES];
+  LayerNote layer_notes[MAX_LAYERS];
 } PlyHeader;
 
 // `header` starts zeroed.

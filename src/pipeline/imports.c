@@ -1,17 +1,15 @@
 #include "pipeline/imports.h"
 
-#include "formats/ply.h"
+#include "formats/particle_file.h"
 #include "scene/parameters.h"
 #include "sim/method.h"
 #include "sim/methods/import.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 bool import_is_sequence(const Layer *layer) {
-  if (layer_is_simulated(layer)) return false;
-  const char *file = ((const ImportSettings *)layer->settings)->file;
-  return sequence_is_numbered(file) && access(file, F_OK) != 0; // "take #2.ply" is one file
+  return !layer_is_simulated(layer) &&
+         sequence_names_several(((const ImportSettings *)layer->settings)->file);
 }
 
 static void import_path(const Layer *layer, int frame, char path[PATH_CAPACITY]) {
@@ -26,10 +24,7 @@ bool import_read(const Layer *layer, int frame, Particles *particles, Error *err
   const ImportSettings *settings = layer->settings;
   char path[PATH_CAPACITY];
   import_path(layer, frame, path);
-  if (!ply_read(path, particles, error)) return false;
-  particles->uniform[CHANNEL_RADIUS] = isnan(settings->radius_m) ? 0 : (float)settings->radius_m;
-  particles->uniform[CHANNEL_TEMPERATURE] = (float)settings->temperature_k;
-  return true;
+  return particle_file_read(path, settings, particles, error);
 }
 
 bool scene_frame_range(const Scene *scene, FrameRange *range, Error *error) {
@@ -74,13 +69,8 @@ bool imports_check(const Scene *scene, FrameRange range, Pool *pool, Error *erro
   const int count = frame_range_count(range);
   for (const Layer *layer = scene->layers; layer < scene->layers + scene->layer_count; layer++) {
     if (!import_is_sequence(layer)) continue;
-    for (int item = 0; item < count; item++) {
-      char path[PATH_CAPACITY];
-      import_path(layer, frame_range_at(range, item), path);
-      if (access(path, F_OK) != 0)
-        return REJECT(error, "%s: frame %d of the sequence is missing", path,
-                      frame_range_at(range, item));
-    }
+    if (!sequence_check(((const ImportSettings *)layer->settings)->file, range, error))
+      return false;
     // One frame is read before anything is written in any case.
     Check check = {layer, range, pool};
     const Line line = {&(Station){check_frame, false}, 1, count, LINE_MAX_SLOTS, &check};

@@ -6,7 +6,7 @@ static bool choose_pixels(const Output *output, const Scene *scene, PixelFormat 
                           Error *error) {
   const Format *format = output->format;
   const bool transparent = scene->output.background.kind == AUTO
-                               ? format->usually_transparent
+                               ? format->usually_transparent && !*scene->plate
                                : scene->output.background.kind == BACKGROUND_TRANSPARENT;
   pixels->alpha = transparent ? format->alpha : ALPHA_NONE;
   pixels->depth_bits = scene->output.depth_bits == AUTO || format->open_video

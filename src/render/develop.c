@@ -10,11 +10,10 @@ static size_t image_bytes(const Image *image) {
 
 void picture_develop(Device *device, const Scene *scene, Planes planes, Planes plate,
                      Picture *picture) {
-  (void)plate;
   Image *image = &picture->image;
   Develop job = {.image = planes,
                  .format = image->format,
-                 .gain = (float)exp2(scene->film.exposure_stops),
+                 .plate = plate,
                  .filmic = scene->film.tone == TONE_FILMIC};
   for (int channel = 0; channel < 3; channel++)
     job.background[channel] = (float)scene->output.background.colour[channel];
