@@ -15,6 +15,7 @@ typedef struct Loop {
   const void *context;
   int count, grain;
   Stage stage;
+  Ledger *ledger;
   atomic_llong next;
   int helpers;
   struct Loop *older;
@@ -36,12 +37,13 @@ struct Pool {
   Progress *progress;
   bool closing;
   const atomic_bool *watched;
-  atomic_llong cpu_nanoseconds[STAGE_COUNT];
+  Ledger ledger;
   int worker_count;
   pthread_t workers[POOL_MAX_THREADS];
 };
 
 static _Thread_local Stage charged_stage;
+static _Thread_local Ledger *charged_ledger;
 static _Thread_local int64_t charged_until_ns;
 
 static int64_t clock_nanoseconds(clockid_t clock) {
@@ -58,14 +60,20 @@ double process_cpu_seconds(void) {
 
 void pool_charge(Pool *pool, Stage stage) {
   const int64_t now_ns = clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
-  atomic_fetch_add(&pool->cpu_nanoseconds[charged_stage], now_ns - charged_until_ns);
+  Ledger *ledger = charged_ledger ? charged_ledger : &pool->ledger;
+  atomic_fetch_add(&ledger->cpu_nanoseconds[charged_stage], now_ns - charged_until_ns);
   charged_until_ns = now_ns;
   charged_stage = stage;
 }
 
+void pool_keep_ledger(Pool *pool, Ledger *ledger) {
+  pool_charge(pool, charged_stage);
+  charged_ledger = ledger;
+}
+
 double pool_cpu_seconds(Pool *pool, Stage stage) {
   pool_charge(pool, charged_stage);
-  return 1e-9 * (double)atomic_load(&pool->cpu_nanoseconds[stage]);
+  return 1e-9 * (double)atomic_load(&pool->ledger.cpu_nanoseconds[stage]);
 }
 
 static void run_ranges(Loop *loop) {
@@ -85,8 +93,9 @@ static bool help_a_loop(Pool *pool) {
   loop->helpers++;
   pthread_mutex_unlock(&pool->lock);
   charged_stage = loop->stage;
+  charged_ledger = loop->ledger;
   run_ranges(loop);
-  pool_charge(pool, charged_stage);
+  pool_keep_ledger(pool, NULL);
   pthread_mutex_lock(&pool->lock);
   if (--loop->helpers == 0) pthread_cond_broadcast(&pool->helper_left);
   return true;
@@ -139,8 +148,12 @@ static void *worker_main(void *argument) {
 }
 
 void pool_loop(Pool *pool, int count, int grain, LoopBody body, const void *context) {
-  Loop loop = {
-      .body = body, .context = context, .count = count, .grain = grain, .stage = charged_stage};
+  Loop loop = {.body = body,
+               .context = context,
+               .count = count,
+               .grain = grain,
+               .stage = charged_stage,
+               .ledger = charged_ledger};
   if (count <= grain || pool->worker_count == 0) {
     run_ranges(&loop);
     return;

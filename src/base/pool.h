@@ -45,5 +45,14 @@ bool pool_run_line(Pool *pool, const Line *line, Error *error);
 void pool_charge(Pool *pool, Stage stage);
 double pool_cpu_seconds(Pool *pool, Stage stage);
 
+// A separate account of CPU time. Starts zeroed.
+typedef struct {
+  _Atomic long long cpu_nanoseconds[STAGE_COUNT];
+} Ledger;
+
+// This thread's time from now on, and that of helpers in its loops, goes to `ledger` and not to the
+// pool's own account. NULL ends that.
+void pool_keep_ledger(Pool *pool, Ledger *ledger);
+
 double wall_seconds(void);
 double process_cpu_seconds(void);

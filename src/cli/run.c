@@ -3,7 +3,7 @@
 #include "cli/progress.h"
 #include "scene/scene.h"
 
-static bool write_statistics(const char *path, const Statistics *statistics, Error *error) {
+bool write_statistics(const char *path, const Statistics *statistics, Error *error) {
   static const char *const stages[STAGE_COUNT] = {"read",  "simulate", "tree",
                                                   "march", "film",     "encode"};
   Draft draft;

@@ -4,3 +4,4 @@
 
 Scene *load_scene(const Options *options, Error *error);
 bool run_scene(Options *options, Error *error);
+bool write_statistics(const char *path, const Statistics *statistics, Error *error);
