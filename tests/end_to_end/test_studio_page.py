@@ -93,7 +93,7 @@ def test_open_edit_scrub_save_and_render(browser):
         page.says("#particles", "particles")
         page.says("#frame-time", " ms")
 
-        page.type(f"{field('film.exposure')} input", "-2")
+        page.type(f"{field('layers/main/shade.brightness')} input", "4")
         dimmer = page.picture()
         assert dimmer.sum() < 0.9 * first.sum()
         page.type(f"{field('layers/main/fuel')} input", "2,5")
@@ -112,7 +112,8 @@ def test_open_edit_scrub_save_and_render(browser):
 
         page.control("s")
         page.says("#saved", "Saved")
-        assert saved()["film"] == {"exposure": "-2"} and saved()["layers"]["main"]["fuel"] == "2.5"
+        layer = saved()["layers"]["main"]
+        assert (layer["shade"], layer["fuel"]) == ({"brightness": "4"}, "2.5")
         assert Path("scene.yaml").read_text().count("#") == SCENE.count("#")
 
         page.press("r")

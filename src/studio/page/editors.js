@@ -77,6 +77,16 @@ function choice(row, label, commit) {
   return { element, show(value) { element.value = value.toLowerCase(); } };
 }
 
+function choices(row, label, commit) {
+  const chosen = (value) => [value].flat().filter((word) => word).map((word) => word.toLowerCase());
+  const toggle = (word) => (old) => choicesOf(row).filter((each) => chosen(old).includes(each) !== (each === word));
+  const buttons = choicesOf(row).map((word) => make('button.framed', { onclick: () => commit(toggle(word)) }, word));
+  return {
+    element: make('div.chips', { role: 'group', 'aria-label': label }, buttons),
+    show(value) { buttons.forEach((button) => { button.ariaPressed = chosen(value).includes(button.textContent); }); },
+  };
+}
+
 function words(row, label, commit) {
   const element = make('input', { 'aria-label': label, placeholder: 'none', spellcheck: false });
   let typing = false;
@@ -145,6 +155,6 @@ function ramp(row, label, commit) {
 }
 
 const EDITORS = { number: scalar, integer: scalar, pair: several, vector: several, size: several,
-                  choice, path: words, name: words, background, ramp };
+                  choice, choices, path: words, name: words, background, ramp };
 
 export const makeEditor = (row, label, commit, resolved) => EDITORS[row.type](row, label, commit, resolved);

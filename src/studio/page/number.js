@@ -45,7 +45,7 @@ export function numberBox(row, { label, usual, unit = '', compact = false, commi
 
   const current = () => (Number.isFinite(+input.value) ? +input.value : clamp(+usual || 1, row.minimum, row.maximum));
   function display(text) {
-    input.value = text;
+    if (input.value !== text) input.value = text;
     input.setAttribute('aria-valuetext', `${text} ${row.unit}`.trim());
     const share = scale.filled && Number.isFinite(+text) ? clamp(scale.place(+text), 0, 1) : 0;
     element.style.setProperty('--fill', `${100 * share}%`);
@@ -98,7 +98,7 @@ export function numberBox(row, { label, usual, unit = '', compact = false, commi
     element,
     show(text) {
       shown = text;
-      if (!busy && input.value !== text) display(text);
+      if (!busy) display(text);
     },
   };
 }

@@ -137,7 +137,7 @@ export async function run() {
   for (;;) {
     const changed = new Promise((resolve) => { wake = resolve; });
     const job = nextJob();
-    if (!job) await changed;
+    if (!job) await (view.playing ? Promise.race([changed, sleep(100)]) : changed);
     else if (job.wait > 0) await Promise.race([changed, sleep(job.wait)]);
     else if (job.level === QUICK || job.kept) await perform(job);
     else await Promise.race([changed, perform(job)]);
@@ -158,8 +158,8 @@ on('state view', () => {
     reelBytes = 0;
   }
   // The playhead's own steps must not interrupt the frame that is being made ahead of it.
-  const wished = JSON.stringify([look, view.playing ? reel.size > 240 && view.frame >> 6 : view.frame, view.playing,
-                                 view.precalculating, playRange(), sizeFor(FINE), awaitsUpdate()]);
+  const wished = JSON.stringify([
+    look, view.playing || view.frame, view.precalculating, playRange(), sizeFor(FINE), awaitsUpdate()]);
   if (wished === wish) return;
   wish = wished;
   movedAt = performance.now();
