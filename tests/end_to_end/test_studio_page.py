@@ -40,7 +40,9 @@ class Page:
         self.press(text, Keys.ENTER)
 
     def drag(self, selector, across, down):
-        chain = ActionChains(self.browser, duration=0).click_and_hold(self.find(selector))
+        """From left of the middle, where a wipe's handle is not."""
+        chain = ActionChains(self.browser, duration=0)
+        chain.move_to_element_with_offset(self.find(selector), -40, 0).click_and_hold()
         chain.move_by_offset(across // 2, down // 2).move_by_offset(across // 2, down // 2)
         chain.release().perform()
 
@@ -104,7 +106,7 @@ def test_open_edit_scrub_save_and_render(browser):
         assert page.find(f"{field('layers/main/fuel')} .complaint").text == ""
 
         start = page.picture()
-        page.drag("#timeline", 260, 0)
+        page.drag("#timeline", 40 + page.find("#timeline").size["width"] // 4, 0)
         assert page.find("#frame").get_attribute("value") == "5"
         assert not same(page.picture(), start)
         page.press(Keys.HOME)
