@@ -16,6 +16,7 @@ static bool run(Options *options, Error *error) {
 
 #include "studio/studio.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 static bool run(Options *options, Error *error) {
@@ -41,7 +42,9 @@ static bool run(Options *options, Error *error) {
   fflush(stdout);
   if (!options->quiet) fputs("Open that address in a browser. Ctrl-C ends the studio.\n", stderr);
   while (!interrupted(error)) usleep(50000);
-  studio_close(studio);
+  char *unsaved = studio_close(studio);
+  if (unsaved && !options->quiet) fprintf(stderr, "\nThis scene was not saved:\n\n%s\n", unsaved);
+  free(unsaved);
   return false;
 }
 

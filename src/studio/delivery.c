@@ -45,7 +45,7 @@ static json_t *command_for(const Delivery *delivery, const Session *session, con
   fputs(" -o ", out);
   write_path(out, output, delivery->launched_in);
   if (*frames) fprintf(out, " --frames %s", frames);
-  fprintf(out, " --quality %s", quality);
+  fprintf(out, " --quality %s%s", quality, delivery->defaults->force ? " --force" : "");
   json_t *command = fclose(out) == 0 ? json_pack("{s:o}", "command", json_text(text)) : NULL;
   free(text);
   return command;

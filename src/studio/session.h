@@ -3,6 +3,8 @@
 #include "model/settings.h"
 #include "studio/yaml_edit.h"
 
+#include <string.h>
+
 enum { MAX_UNDO = 200 };
 
 typedef struct {
@@ -28,6 +30,10 @@ void session_close(Session *session);
 
 static inline const char *session_text(const Session *session) {
   return session->versions[session->current];
+}
+
+static inline bool session_is_edited(const Session *session) {
+  return session->base && strcmp(session_text(session), session->base) != 0;
 }
 
 // Takes over `text`. If it is not a valid scene, nothing changes.

@@ -51,11 +51,10 @@ static json_t *state(Studio *studio, Error *error) {
   if (error->status || !hand_on(studio, error)) return NULL;
   json_t *json = json_pack(
       "{s:o,s:b,s:b,s:b,s:b,s:o,s:i,s:i,s:i,s:o}", "name", json_text(path_name(session->path)),
-      "hasFile", session->has_file, "edited", strcmp(session_text(session), session->base) != 0,
-      "canUndo", session->current > 0, "canRedo", session->current + 1 < session->version_count,
-      "fileProblem", json_text(session->file_problem.message), "reloads", session->reloads,
-      "clashes", session->clashes, "openings", studio->openings, "render",
-      delivery_report(&studio->delivery));
+      "hasFile", session->has_file, "edited", session_is_edited(session), "canUndo",
+      session->current > 0, "canRedo", session->current + 1 < session->version_count, "fileProblem",
+      json_text(session->file_problem.message), "reloads", session->reloads, "clashes",
+      session->clashes, "openings", studio->openings, "render", delivery_report(&studio->delivery));
   json_object_update_new(json, json_deep_copy(studio->document));
   json_object_update_new(json, viewport_report(&studio->viewport));
   return json;
@@ -205,17 +204,20 @@ Studio *studio_open(const StudioSettings *settings, Error *error) {
     viewport_prepare(&studio->viewport);
     return studio;
   }
-  studio_close(studio);
+  free(studio_close(studio));
   return NULL;
 }
 
-void studio_close(Studio *studio) {
+char *studio_close(Studio *studio) {
   server_stop(&studio->server);
+  char *unsaved =
+      session_is_edited(&studio->session) ? strdup(session_text(&studio->session)) : NULL;
   delivery_end(&studio->delivery);
   viewport_close(&studio->viewport);
   session_close(&studio->session);
   json_decref(studio->document);
   free(studio);
+  return unsaved;
 }
 
 const char *studio_url(const Studio *studio) { return studio->server.url; }

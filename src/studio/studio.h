@@ -16,5 +16,6 @@ typedef struct Studio Studio;
 
 // It serves on threads of its own until it is closed. What `settings` points to must outlive it.
 Studio *studio_open(const StudioSettings *settings, Error *error);
-void studio_close(Studio *studio);
+// Returns the scene's text if it has edits that were not saved, else NULL. Release it with free().
+char *studio_close(Studio *studio);
 const char *studio_url(const Studio *studio);

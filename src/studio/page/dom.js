@@ -103,11 +103,10 @@ export function prepareCanvas(canvas, width, height) {
   const context = canvas.getContext('2d');
   context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   context.clearRect(0, 0, width, height);
-  context.font = `11px ${FONT}`;
+  const { fontSize, fontFamily } = getComputedStyle(canvas);
+  context.font = `${0.88 * parseFloat(fontSize)}px ${fontFamily}`;
   return context;
 }
-
-const FONT = getComputedStyle(document.body).fontFamily;
 
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));

@@ -37,6 +37,7 @@ export async function openGallery() {
     files.length && make('h3', {}, `In ${schema.folder}`),
     arrowThrough(make('div.files', {}, files.map((name) =>
       make('button.framed', { 'data-name': name, onclick: () => open(dialog, { name }) }, name))))));
+  dialog.querySelector('.card').focus();
 }
 
 let { reloads, openings } = state;

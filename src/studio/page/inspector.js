@@ -17,7 +17,7 @@ function explain(row) {
   const facts = row && [
     row.initial && row.type !== 'ramp' && `Default ${spell(row.initial)}`,
     row.minimum < row.maximum && row.maximum < 1e5 && `${row.minimum} to ${row.maximum} ${row.unit}`,
-    row.simulated ? 'simulates again' : 'keeps the simulation',
+    row.simulated && 'simulates again',
   ].filter((fact) => fact).join(' · ');
   byId('help').replaceChildren(...(row
     ? [make('h3', {}, row.key), make('p', {}, prose(row.help)), make('p.facts', {}, facts)]

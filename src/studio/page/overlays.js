@@ -6,7 +6,14 @@ import { add, cross, dot, length, scale, subtract, unit } from './vector.js';
 
 const AXES = [['x', '#e5706b', [1, 0, 0]], ['y', '#8cc97a', [0, 1, 0]], ['z', '#72a7ee', [0, 0, 1]]];
 const PATH_COLOURS = ['#ffffffb0', '#ffd98a90', '#c9a7ffa0'];
+const GRID_COLOUR = '#ffffff1c';
 const NEAREST_M = 1e-3;
+
+// A dark rim keeps a line visible over the flames.
+function strokeWithRim(context, colour, thickness) {
+  if (colour !== GRID_COLOUR) Object.assign(context, { strokeStyle: '#00000058', lineWidth: thickness + 1.5 }).stroke();
+  Object.assign(context, { strokeStyle: colour, lineWidth: thickness }).stroke();
+}
 
 // Draws in the world's metres, through the camera of a picture.
 function penFor(context, camera, [left, top, width, height]) {
@@ -29,11 +36,13 @@ function penFor(context, camera, [left, top, width, height]) {
           context.lineTo(...onScreen(behind(near)
             ? add(far, subtract(near, far), (far[2] - NEAREST_M) / (far[2] - near[2])) : near));
         }
-      Object.assign(context, { strokeStyle: colour, lineWidth: thickness }).stroke();
+      strokeWithRim(context, colour, thickness);
     },
     write(text, at, colour) {
-      context.fillStyle = colour;
-      if (at) context.fillText(text, at[0] + 5, at[1] - 5);
+      if (!at) return;
+      Object.assign(context, { fillStyle: colour, strokeStyle: '#000000b0', lineWidth: 3, lineJoin: 'round' });
+      context.strokeText(text, at[0] + 5, at[1] - 5);
+      context.fillText(text, at[0] + 5, at[1] - 5);
     },
   };
 }
@@ -52,7 +61,7 @@ function drawAxes(pen, camera, pane) {
   const centre = add(snapped(one), snapped(other));
   const lines = (across, along) => range(2 * reach + 1, (index) => [-1, 1].map((end) =>
     add(add(centre, across, (index - reach) * step), along, end * reach * step)));
-  pen.stroke([...lines(one, other), ...lines(other, one)], '#ffffff1c');
+  pen.stroke([...lines(one, other), ...lines(other, one)], GRID_COLOUR);
   for (const [name, colour, axis] of AXES) {
     if (pane !== 'camera' && !pane.includes(name)) continue;
     pen.stroke([[[0, 0, 0], scale(axis, 2 * step)]], colour, 1.5);
@@ -100,7 +109,7 @@ function drawArrows(context, pen, camera, { gap, planes }) {
     context.lineTo(...to);
     context.lineTo(to[0] + x + y / 2, to[1] + y - x / 2);
   }
-  Object.assign(context, { strokeStyle: '#6fbdf5d0', lineWidth: 1 }).stroke();
+  strokeWithRim(context, '#6fbdf5d0', 1);
   return arrows.length ? `air up to ${fastest.toFixed(1)} m/s` : 'no air to show';
 }
 

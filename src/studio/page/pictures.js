@@ -13,6 +13,7 @@ export const screen = { plate: null, bitmaps: [], problem: '' };
 export const reel = new Map();
 
 let look = '', failedAt = '', reelBytes = 0, quickPixels = 320 * 180, shownAt = 0, movedAt = 0;
+let rebuffs = 0;
 let wake = () => {};
 
 export const panes = () => (view.layout === 'four' ? ['camera', 'xy', 'xz', 'yz'] : [view.layout]);
@@ -107,7 +108,10 @@ async function perform(job) {
   const asked = look + view.frame;
   try {
     const plate = job.kept ?? await fetchPlate(job);
+    // Another window's pictures cancel this one's refinements, so each must in time give way.
+    if (!plate && job.level > QUICK && asked === look + job.frame) await sleep(Math.random() * 300 * ++rebuffs);
     if (!plate) return await sleep(5);
+    rebuffs = 0;
     if (job.level === QUICK) {
       const pixels = plate.size[0] * plate.size[1] * plate.pictures.length;
       quickPixels = clamp(pixels * clamp(QUICK_SECONDS / plate.seconds, 0.4, 1.5), 192 * 108, 1920 * 1080);
@@ -146,6 +150,7 @@ export async function run() {
 
 let wish = '', simulation = state.simulation;
 on('state view', () => {
+  view.frame = Math.max(view.frame, state.frames[0]);
   if (view.live) view.accepted = state.simulation;
   if (simulation !== state.simulation) {
     simulation = state.simulation;

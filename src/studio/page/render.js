@@ -20,7 +20,7 @@ const format = make('select', { id: 'render-format' }, formats.map(({ name, vide
   make('option', { value: index }, `${name} ${video ? 'video' : 'stills'}`)));
 const output = make('input', { id: 'render-output', required: true, spellcheck: false });
 const frames = make('input', { id: 'render-frames', spellcheck: false });
-const quality = makeSelect(['draft', 'good', 'final'], { id: 'render-quality', selectedIndex: schema.quality });
+const quality = makeSelect(['draft', 'good', 'final'], { id: 'render-quality' });
 const size = make('span.note');
 const command = make('code', { id: 'render-command' });
 const unsaved = make('p.note', {}, 'The command reads the saved file, and this scene is not saved. ',
@@ -50,13 +50,15 @@ async function showCommand() {
 }
 
 format.value = Math.max(formats.findIndex(({ extension }) => extension === '.mp4'), 0);
-format.oninput = () => {
+quality.selectedIndex = schema.quality;
+format.onchange = () => {
   output.value = output.value.replace(/(\.#+)?(\.\w+)?$/, formats[format.value].ending);
 };
-form.oninput = showCommand;
+form.oninput = form.onchange = showCommand;
 form.onsubmit = async (event) => {
   event.preventDefault();
   setText(complaint, await send('render', order()) ?? '');
+  if (running()) cancel.focus();
 };
 
 export function openRender() {
@@ -83,6 +85,7 @@ on('state', () => {
   progress.hidden = cancel.hidden = !running();
   start.disabled = running();
   unsaved.hidden = state.hasFile && !state.edited;
+  if (form.isConnected && stage === 'running' && !running()) start.focus();
   if (form.isConnected && name !== state.name) showCommand();
   if (stage === 'running' && !running() && !form.isConnected) notify(summary(render));
   stage = render?.stage;

@@ -22,6 +22,9 @@ export async function call(name, request = {}) {
 
 export const [schema, state] = await Promise.all([call('schema'), call('state')]);
 
+for (const { rows } of [schema, ...Object.values(schema.collections), ...Object.values(schema.methods)])
+  for (const row of rows) row.unit = row.unit.replace('^2', '²').replace('^3', '³');
+
 export const view = {
   frame: schema.range?.[0] ?? state.frames[0],
   range: schema.range ?? null, // null for all of the scene's frames
