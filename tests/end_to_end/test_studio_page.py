@@ -21,7 +21,13 @@ class Page:
     def all(self, selector):
         return self.browser.find_elements("css selector", selector)
 
+    def catch_up(self):
+        """Requests go in turn, so this one returns after every edit has redrawn the panels."""
+        script = "const store = await import('./store.js'); arguments[0](await store.send('state'))"
+        self.browser.execute_async_script(script)
+
     def find(self, selector):
+        self.catch_up()
         return until(lambda: self.all(selector), 30)[0]
 
     def click(self, selector):
@@ -56,8 +62,7 @@ class Page:
         return png(io.BytesIO(base64.b64decode(url.split(",")[1])))[..., :3]
 
     def tree(self):
-        script = "const store = await import('./store.js'); arguments[0](await store.send('state'))"
-        self.browser.execute_async_script(script)
+        self.catch_up()
         return self.session.call("state")["tree"]
 
 
