@@ -127,7 +127,7 @@ KERNEL void look_publish(const MotionJob *job, int first, const Look *look) {
   publish_vector(frame, CHANNEL_X, first, look->position, 18);
   publish_vector(frame, CHANNEL_VX, first, look->velocity, 10);
   publish(frame, CHANNEL_DENSITY, first, only(look->age_s >= 0.0f, look->density), 10);
-  publish(frame, CHANNEL_AGE, first, look->age_s, 10);
+  publish(frame, CHANNEL_AGE, first, look->age_s, 16);
   publish(frame, CHANNEL_SPENT, first, look->spent, 10);
   store(frame->values[CHANNEL_ID] + first, to_real((Whole)(look->key >> 16)));
   if (frame->values[CHANNEL_RADIUS]) publish(frame, CHANNEL_RADIUS, first, look->radius_m, 10);

@@ -5,7 +5,7 @@
 #include "sim/method.h"
 
 static void print_range(const Parameter *parameter) {
-  if (parameter->type == PARAMETER_CHOICE) {
+  if (parameter->type == PARAMETER_CHOICE || parameter->type == PARAMETER_CHOICES) {
     for (const char *letter = parameter->unit; *letter; letter++)
       printf(*letter == '|' ? ", " : "%c", *letter);
   } else if (parameter->minimum < parameter->maximum) {

@@ -12,6 +12,7 @@ typedef enum {
   PARAMETER_VECTOR,     // double[3]
   PARAMETER_SIZE,       // int[2]
   PARAMETER_CHOICE,     // int, an index into `choices`
+  PARAMETER_CHOICES,    // int, with a bit for each that is chosen
   PARAMETER_PATH,       // char[PATH_CAPACITY]
   PARAMETER_NAME,       // char[NAME_CAPACITY]: an object's
   PARAMETER_RAMP,       // Ramp

@@ -8,11 +8,12 @@
 
 size_t parameter_size(const Parameter *parameter) {
   static const size_t sizes[] = {
-      [PARAMETER_NUMBER] = sizeof(double),  [PARAMETER_INTEGER] = sizeof(int),
-      [PARAMETER_PAIR] = sizeof(double[2]), [PARAMETER_VECTOR] = sizeof(double[3]),
-      [PARAMETER_SIZE] = sizeof(int[2]),    [PARAMETER_CHOICE] = sizeof(int),
-      [PARAMETER_PATH] = PATH_CAPACITY,     [PARAMETER_NAME] = NAME_CAPACITY,
-      [PARAMETER_RAMP] = sizeof(Ramp),      [PARAMETER_BACKGROUND] = sizeof(Background)};
+      [PARAMETER_NUMBER] = sizeof(double),        [PARAMETER_INTEGER] = sizeof(int),
+      [PARAMETER_PAIR] = sizeof(double[2]),       [PARAMETER_VECTOR] = sizeof(double[3]),
+      [PARAMETER_SIZE] = sizeof(int[2]),          [PARAMETER_CHOICE] = sizeof(int),
+      [PARAMETER_CHOICES] = sizeof(int),          [PARAMETER_PATH] = PATH_CAPACITY,
+      [PARAMETER_NAME] = NAME_CAPACITY,           [PARAMETER_RAMP] = sizeof(Ramp),
+      [PARAMETER_BACKGROUND] = sizeof(Background)};
   return sizes[parameter->type];
 }
 
@@ -73,6 +74,17 @@ static bool read_choice(const Parameter *parameter, const Value *value, int *cho
                 : text_choice(parameter->unit, word);
   return *choice >= 0 || REJECT_AT(error, value->place, "%s is one of %s, not '%.60s'",
                                    parameter->key, parameter->unit, word);
+}
+
+static bool read_choices(const Parameter *parameter, const Value *value, int *bits, Error *error) {
+  const bool list = value->kind == VALUE_LIST;
+  *bits = 0;
+  for (const Value *item = list ? value->first : value; item; item = list ? item->next : NULL) {
+    int choice;
+    if (!read_choice(parameter, item, &choice, error)) return false;
+    *bits |= 1 << choice;
+  }
+  return true;
 }
 
 // Relative to the scene file that holds it.
@@ -158,6 +170,8 @@ bool parameter_store(const Parameter *parameter, const Value *value, void *setti
            read_integer(parameter, value->first->next, &integers[1], error);
   case PARAMETER_CHOICE:
     return read_choice(parameter, value, integers, error);
+  case PARAMETER_CHOICES:
+    return read_choices(parameter, value, integers, error);
   case PARAMETER_PATH:
     return read_path(parameter, value, field, error);
   case PARAMETER_NAME:

@@ -34,6 +34,8 @@ static const char *type_name(ParameterType type) {
     return "size";
   case PARAMETER_CHOICE:
     return "choice";
+  case PARAMETER_CHOICES:
+    return "choices";
   case PARAMETER_PATH:
     return "path";
   case PARAMETER_NAME:
