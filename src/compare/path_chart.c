@@ -1,6 +1,7 @@
 #include "compare/path_chart.h"
 
 #include "base/memory.h"
+#include "compare/report/chart.h"
 #include "render/camera.h"
 
 #include <cairo.h>
@@ -47,12 +48,6 @@ static void line(cairo_t *cairo, double x, double y, double to_x, double to_y) {
   cairo_move_to(cairo, x, y);
   cairo_line_to(cairo, to_x, to_y);
   cairo_stroke(cairo);
-}
-
-// 1, 2 or 5 times a power of ten, and no less than `least`.
-static double round_step(double least) {
-  const double power = pow(10, floor(log10(least)));
-  return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
 static void draw_grid(const Panel *panel) {

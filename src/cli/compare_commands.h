@@ -1,0 +1,5 @@
+#pragma once
+#include "cli/options.h"
+
+extern const Command COMPARE_COMMAND, STUDY_COMMAND, TALLY_COMMAND;
+#define COMPARE_COMMANDS &COMPARE_COMMAND, &STUDY_COMMAND, &TALLY_COMMAND
