@@ -1,8 +1,11 @@
 #include "base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/stat.h>
@@ -29,6 +32,13 @@ void file_unmap(Mapping *mapping) {
   mapping->size = 0;
 }
 
+bool file_is_readable(const char *path, Error *error) {
+  Mapping file;
+  const bool ok = file_map(path, &file, error);
+  file_unmap(&file);
+  return ok;
+}
+
 static bool create_parent_folders(char *path, Error *error) {
   for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
     *slash = '\0';
@@ -40,8 +50,39 @@ static bool create_parent_folders(char *path, Error *error) {
   return true;
 }
 
+// A draft is locked for as long as its writer lives, which is how a sweep knows to leave it.
+static FILE *create_hidden(Draft *draft) {
+  // Random, because machines that share a folder also share process numbers.
+  unsigned long long token = 0;
+  while (getrandom(&token, sizeof token, 0) == (ssize_t)sizeof token) {
+    snprintf(draft->hidden_path, sizeof draft->hidden_path, "%.*s.brazier-%016llx.part",
+             (int)(path_name(draft->path) - draft->path), draft->path, token);
+    FILE *stream = fopen(draft->hidden_path, "w+bxe");
+    if (!stream) break;
+    flock(fileno(stream), LOCK_EX);
+    if (access(draft->hidden_path, F_OK) == 0) return stream;
+    fclose(stream); // swept before it was locked
+  }
+  return NULL;
+}
+
+void drafts_sweep(const char *path) {
+  char name[PATH_CAPACITY + 2];
+  snprintf(name, sizeof name, "%.*s.", (int)(path_name(path) - path), path);
+  DIR *folder = opendir(name);
+  for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+    if (fnmatch(".brazier-????????????????.part", entry->d_name, 0) != 0) continue;
+    const int draft = openat(dirfd(folder), entry->d_name, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+    if (draft < 0) continue;
+    if (flock(draft, LOCK_EX | LOCK_NB) == 0) unlinkat(dirfd(folder), entry->d_name, 0);
+    close(draft);
+  }
+  if (folder) closedir(folder);
+}
+
 bool draft_open(Draft *draft, const char *path, Error *error) {
   draft->stream = NULL;
+  draft->stamp = NULL;
   if (!*path || snprintf(draft->path, PATH_CAPACITY, "%s", path) >= PATH_CAPACITY)
     return REJECT(error, "the path '%.60s' is empty or too long", path);
   if (!create_parent_folders(draft->path, error)) return false;
@@ -49,26 +90,22 @@ bool draft_open(Draft *draft, const char *path, Error *error) {
   struct stat status;
   if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
     return FAIL(error, "cannot write %s: not an ordinary file", path);
-  // Random, because machines that share a folder also share process numbers.
-  unsigned long long token = 0;
-  if (getrandom(&token, sizeof token, 0) == (ssize_t)sizeof token) {
-    snprintf(draft->hidden_path, sizeof draft->hidden_path, "%.*s.brazier-%016llx.part",
-             (int)(path_name(path) - path), path, token);
-    draft->stream = fopen(draft->hidden_path, "w+bxe");
-  }
+  draft->stream = create_hidden(draft);
   return draft->stream || FAIL(error, "cannot write %s: %s", path, strerror(errno));
 }
 
 bool draft_finish(Draft *draft, Error *error) {
   if (!draft->stream) return false;
-  bool ok = !error->status && fflush(draft->stream) == 0 && !ferror(draft->stream) &&
-            fdatasync(fileno(draft->stream)) == 0;
-  ok = fclose(draft->stream) == 0 && ok && rename(draft->hidden_path, draft->path) == 0;
+  const bool ok = !error->status && fflush(draft->stream) == 0 && !ferror(draft->stream) &&
+                  fdatasync(fileno(draft->stream)) == 0 &&
+                  rename(draft->hidden_path, draft->path) == 0;
+  if (!ok) {
+    error_set(error, STATUS_FAILED, "cannot write %s: %s", draft->path, strerror(errno));
+    unlink(draft->hidden_path);
+  }
+  fclose(draft->stream); // last, as it holds the lock
   draft->stream = NULL;
-  if (ok) return true;
-  error_set(error, STATUS_FAILED, "cannot write %s: %s", draft->path, strerror(errno));
-  unlink(draft->hidden_path);
-  return false;
+  return ok;
 }
 
 const char *path_name(const char *path) {

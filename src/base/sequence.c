@@ -43,6 +43,16 @@ void sequence_path(const char *pattern, int frame, char path[PATH_CAPACITY]) {
     snprintf(path, PATH_CAPACITY, "%s", pattern);
 }
 
+void sequence_companion(const char *pattern, const char *ending, char path[PATH_CAPACITY]) {
+  const Placeholder place = find_placeholder(pattern);
+  const char *extension = path_extension(pattern), *name = path_name(pattern);
+  const char *stop = place.length ? pattern + place.start : extension;
+  const char *rest = stop + place.length < extension ? stop + place.length : extension;
+  while (place.length && stop > name && strchr("._- ", stop[-1])) stop--;
+  snprintf(path, PATH_CAPACITY, "%.*s%s%.*s%s", (int)(stop - pattern), pattern,
+           stop == name ? "frames" : "", (int)(extension - rest), rest, ending);
+}
+
 bool sequence_find(const char *pattern, FrameRange *range, Error *error) {
   const char *name = path_name(pattern);
   const size_t prefix_length = (size_t)find_placeholder(name).start;

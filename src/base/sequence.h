@@ -24,6 +24,8 @@ bool sequence_is_numbered(const char *pattern);
 bool sequence_names_several(const char *pattern);
 // A pattern with no number names one file for every frame.
 void sequence_path(const char *pattern, int frame, char path[PATH_CAPACITY]);
+// The pattern less its number and its extension, and then `ending`: a file that goes with it.
+void sequence_companion(const char *pattern, const char *ending, char path[PATH_CAPACITY]);
 // The lowest and highest numbers on disk. Finding none is bad input.
 bool sequence_find(const char *pattern, FrameRange *range, Error *error);
 // Names the frames of `range` that have no file, as bad input.

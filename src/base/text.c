@@ -71,3 +71,14 @@ bool text_read_count(const char **text, char lead, int most, int *count) {
   *text = end;
   return true;
 }
+
+void text_print_quoted(FILE *stream, const char *text) {
+  fputc('"', stream);
+  for (const unsigned char *letter = (const unsigned char *)text; *letter; letter++)
+    fprintf(stream,
+            *letter < ' ' || *letter == 0x7f ? "\\u%04x"
+            : strchr("\"\\", *letter)        ? "\\%c"
+                                             : "%c",
+            *letter);
+  fputc('"', stream);
+}

@@ -2,6 +2,7 @@
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 // All of `text` must be one finite decimal number.
 bool text_to_number(const char *text, double *number);
@@ -24,3 +25,6 @@ int text_choice(const char *names, const char *word);
 
 // Reads digits, if they follow `lead` (or anything, if that is 0), and moves past them.
 bool text_read_count(const char **text, char lead, int most, int *count);
+
+// In double quotes, as both JSON and YAML read it.
+void text_print_quoted(FILE *stream, const char *text);

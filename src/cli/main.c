@@ -8,20 +8,21 @@
 #include <signal.h>
 #include <string.h>
 
-static const Command *const COMMANDS[] = {&RENDER_COMMAND,  &BAKE_COMMAND, &PATHS_COMMAND,
+static const Command *const COMMANDS[] = {&RENDER_COMMAND,  &BAKE_COMMAND,  &EXPORT_COMMAND,
+                                          &ENCODE_COMMAND,  &PATHS_COMMAND,
 #ifdef HAVE_COMPARE
                                           COMPARE_COMMANDS,
 #endif
 #ifdef HAVE_STUDIO
                                           &STUDIO_COMMAND,
 #endif
-                                          &SCENES_COMMAND,  &KEYS_COMMAND, NULL};
+                                          &SCENES_COMMAND,  &KEYS_COMMAND,  NULL};
 
 static void print_help(void) {
   puts("Brazier renders fire. Try: brazier render campfire -o fire.mp4\n");
   for (const Command *const *command = COMMANDS; *command; command++)
     printf("  brazier %-8s%-32s%s\n", (*command)->name, (*command)->usage, (*command)->help);
-  puts("\nSCENE is a YAML file, a built-in scene's name, or a PLY file or sequence.\n");
+  puts("\nSCENE is a YAML file, a built-in scene's name, or a PLY, PRT or CSV file or sequence.\n");
   options_print_help(COMMANDS);
 }
 

@@ -12,7 +12,7 @@ static const struct {
   const char *name, *value, *help;
 } FLAGS[] = {
     {'o', "output", "OUT",
-     "a .png, .tif or .mp4; #### or %04d is the frame number; may be repeated"},
+     "the extension picks the format; #### or %04d is the frame number; may be repeated"},
     {'f', "frames", "7|1-48|1-240x4", "one frame, a range, or every fourth of a range"},
     {'z', "size", "1920x1080", "the picture's size"},
     {'q', "quality", "draft|good|final", "of the rendering only; the default is good"},

@@ -19,6 +19,7 @@ bool write_statistics(const char *path, const Statistics *statistics, Error *err
     fprintf(draft.stream, "%s\"%s\": %.4f", stage ? ", " : "", stages[stage],
             statistics->cpu_seconds[stage]);
   fputs("}}\n", draft.stream);
+  drafts_sweep(path);
   return draft_finish(&draft, error);
 }
 
@@ -26,16 +27,19 @@ Scene *load_scene(const Options *options, Error *error) {
   if (options->subject)
     return scene_load(options->subject, options->overrides, options->override_count, error);
   error_set(error, STATUS_BAD_INPUT,
-            "%s needs a scene: a YAML file, a PLY file, or a name from `brazier scenes`",
+            "%s needs a scene: a YAML file, a particle file, or a name from `brazier scenes`",
             options->command->name);
   return NULL;
 }
 
+bool check_statistics_path(const Options *options, Error *error) {
+  return !options->statistics_path || options->request.force ||
+         check_replaceable(options->statistics_path, SOFTWARE_MARK, error);
+}
+
 bool run_scene(Options *options, Error *error) {
   const char *statistics_path = options->statistics_path;
-  if (statistics_path && !options->request.force &&
-      !check_replaceable(statistics_path, SOFTWARE_MARK, error))
-    return false;
+  if (!check_statistics_path(options, error)) return false;
   Scene *scene = load_scene(options, error);
   if (!scene) return false;
   ProgressDisplay display;

@@ -48,6 +48,18 @@ bool columns_allocate(Columns *columns, int particle_count, Error *error);
 const char *columns_store(Columns *columns, int meaning, int item, double value, NumberType type);
 void columns_release(Columns *columns);
 
+static inline float particle_value(const Particles *particles, int channel, int item) {
+  return particles->values[channel] ? particles->values[channel][item]
+                                    : particles->uniform[channel];
+}
+
+// One of the six numbers of a particle's shape, even if it is round.
+static inline float particle_shape(const Particles *particles, int entry, int item) {
+  if (particles->values[CHANNEL_SHAPE_XX]) return particles->values[CHANNEL_SHAPE_XX + entry][item];
+  return entry == 0 || entry == 2 || entry == 5 ? particle_value(particles, CHANNEL_RADIUS, item)
+                                                : 0;
+}
+
 static inline double number_decode(const unsigned char *bytes, NumberType type, bool big_endian) {
   union {
     uint64_t bits;

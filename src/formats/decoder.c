@@ -73,9 +73,7 @@ static bool restart(Decoder *decoder, Error *error) {
 
 Decoder *decoder_open(const char *path, Error *error) {
   av_log_set_level(AV_LOG_QUIET);
-  Mapping file; // says plainly what is wrong with a missing file, a folder or a pipe
-  if (!file_map(path, &file, error)) return NULL;
-  file_unmap(&file);
+  if (!file_is_readable(path, error)) return NULL;
   Decoder *decoder = memory_zeroed(1, sizeof *decoder, error);
   if (!decoder) return NULL;
   snprintf(decoder->path, sizeof decoder->path, "%s", path);

@@ -10,3 +10,10 @@ void decoder_close(Decoder *decoder);
 bool decoder_measure(Decoder *decoder, int *frame_count, double *fps, Error *error);
 // Frame 1 is the first. `image` is as for image_allocate().
 bool decoder_read(Decoder *decoder, int frame, Image *image, Error *error);
+
+static inline bool decoder_read_still(const char *path, Image *image, Error *error) {
+  Decoder *decoder = decoder_open(path, error);
+  const bool ok = decoder && decoder_read(decoder, 1, image, error);
+  decoder_close(decoder);
+  return ok;
+}

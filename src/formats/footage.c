@@ -2,29 +2,27 @@
 
 #include "base/text.h"
 #include "formats/decoder.h"
-#include "formats/format.h"
+#include "formats/exr.h"
 #include "formats/pixels.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-// FFmpeg reads whatever has no reader of its own.
-static bool read_still(const char *path, Image *image, Error *error) {
+bool still_read(const char *path, Image *image, Error *error) {
   const Format *format = format_for(path, &(Error){0});
   if (format && format->read) return format->read(path, image, error);
-  Decoder *decoder = decoder_open(path, error);
-  const bool ok = decoder && decoder_read(decoder, 1, image, error);
-  decoder_close(decoder);
-  return ok;
+  return decoder_read_still(path, image, error);
 }
 
-static bool read_frame(const Footage *footage, int frame, Image *image, Error *error) {
+static bool read_frame(const Footage *footage, int frame, ExrPart part, Image *image,
+                       Error *error) {
   if (footage->kind == FOOTAGE_VIDEO) return decoder_read(footage->decoder, frame, image, error);
-  if (footage->kind == FOOTAGE_STILL) return read_still(footage->path, image, error);
   char path[PATH_CAPACITY];
   sequence_path(footage->path, frame, path);
-  return read_still(path, image, error);
+  const char *chosen = footage->kind == FOOTAGE_STILL ? footage->path : path;
+  return strcasecmp(path_extension(chosen), ".exr") == 0 ? exr_read(chosen, part, image, error)
+                                                         : still_read(chosen, image, error);
 }
 
 static bool find_frames(Footage *footage, Error *error) {
@@ -44,8 +42,8 @@ bool footage_open(Footage *footage, const char *path, Error *error) {
   *footage = (Footage){.frames = {1, 1, 1}};
   snprintf(footage->path, sizeof footage->path, "%s", path);
   Image first = {0};
-  const bool ok =
-      find_frames(footage, error) && read_frame(footage, footage->frames.first, &first, error);
+  const bool ok = find_frames(footage, error) &&
+                  read_frame(footage, footage->frames.first, EXR_COLOUR, &first, error);
   footage->size_px[0] = first.width_px;
   footage->size_px[1] = first.height_px;
   footage->format = first.format;
@@ -66,12 +64,26 @@ bool footage_check(const Footage *footage, FrameRange range, Error *error) {
                 footage->frames.last, range.first < 1 ? range.first : last);
 }
 
-bool footage_read(const Footage *footage, int frame, Image *image, Error *error) {
+static bool read_part(const Footage *footage, int frame, ExrPart part, Image *image, Error *error) {
   return footage_check(footage, (FrameRange){frame, frame, 1}, error) &&
-         read_frame(footage, frame, image, error) &&
+         read_frame(footage, frame, part, image, error) &&
          ((image->width_px == footage->size_px[0] && image->height_px == footage->size_px[1]) ||
           REJECT(error, "%s: frame %d is %dx%d, but the first is %dx%d", footage->path, frame,
                  image->width_px, image->height_px, footage->size_px[0], footage->size_px[1]));
+}
+
+bool footage_read(const Footage *footage, int frame, Image *image, Error *error) {
+  return read_part(footage, frame, EXR_COLOUR, image, error);
+}
+
+bool footage_read_depth(const Footage *footage, int frame, Image *image, Error *error) {
+  return read_part(footage, frame, EXR_DEPTH, image, error);
+}
+
+bool footage_read_motion(const Footage *footage, int frame, Image *image, Error *error) {
+  return (strcasecmp(path_extension(footage->path), ".exr") == 0 ||
+          REJECT(error, "%s: only an EXR holds motion", footage->path)) &&
+         read_part(footage, frame, EXR_MOTION, image, error);
 }
 
 bool footage_read_as(const Footage *footage, int frame, PixelFormat format, Image *image,

@@ -28,3 +28,9 @@ bool footage_read(const Footage *footage, int frame, Image *image, Error *error)
 // The same through image_convert(). LINEAR_PIXELS gives linear floats.
 bool footage_read_as(const Footage *footage, int frame, PixelFormat format, Image *image,
                      Error *error);
+// Like footage_read(), but an EXR gives its Z channel if it has one.
+bool footage_read_depth(const Footage *footage, int frame, Image *image, Error *error);
+// An EXR's motion pass, as R and G.
+bool footage_read_motion(const Footage *footage, int frame, Image *image, Error *error);
+
+bool still_read(const char *path, Image *image, Error *error);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "model/settings.h"
+#include "random.h"
 
 #include <pthread.h>
 #include <stdint.h>
@@ -51,7 +52,7 @@ static void straighten(float *pixel, float full) {
   for (int channel = 0; channel < 3; channel++) pixel[channel] /= fmaxf(pixel[3], 1e-9f);
 }
 
-static void store_row(float *from, Image *image, int row) {
+static void store_row(float *from, Image *image, int row, bool dither) {
   unsigned char *bytes = image->pixels + row * image->row_bytes;
   const int count = 4 * image->width_px, depth = image->format.depth_bits;
   for (int at = 0; image->format.alpha == ALPHA_NONE && at < count; at += 4) from[at + 3] = 1;
@@ -63,7 +64,13 @@ static void store_row(float *from, Image *image, int row) {
     for (int at = 0; at < count; at++)
       ((uint16_t *)bytes)[at] = (uint16_t)(unit(from[at]) * 65535 + 0.5f);
   else
-    for (int at = 0; at < count; at++) bytes[at] = (unsigned char)(unit(from[at]) * 255 + 0.5f);
+    for (int at = 0; at < count; at += 4) {
+      const float offset =
+          dither ? 0.02f + 0.96f * random_unit((uint32_t)(row * count + at), 0) : 0.5f;
+      for (int channel = 0; channel < 4; channel++)
+        bytes[at + channel] =
+            (unsigned char)(unit(from[at + channel]) * 255 + (channel < 3 ? offset : 0.5f));
+    }
 }
 
 static void change_transfer(float *row, int width_px, bool to_linear) {
@@ -77,17 +84,34 @@ static void change_transfer(float *row, int width_px, bool to_linear) {
 }
 
 bool image_convert(const Image *from, PixelFormat format, Image *to, Error *error) {
+  return image_convert_over(from, NULL, format, to, error);
+}
+
+bool image_convert_over(const Image *from, const double *backdrop, PixelFormat format, Image *to,
+                        Error *error) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, fill_light_of_code);
   const bool to_linear = format.depth_bits == 32;
+  float behind[4] = {0};
+  for (int channel = 0; backdrop && channel < 3; channel++)
+    behind[channel] = (float)backdrop[channel];
+  if (!to_linear) change_transfer(behind, 1, false);
   float *between = memory_zeroed((size_t)from->width_px, sizeof(float[4]), error);
   const bool ok =
       between && image_allocate(to, "a frame", from->width_px, from->height_px, format, error);
   for (int row = 0; ok && row < from->height_px; row++) {
+    if (pixel_formats_equal(from->format, format)) {
+      memcpy(to->pixels + row * to->row_bytes, from->pixels + row * from->row_bytes,
+             (size_t)from->width_px * format.depth_bits / 2);
+      continue;
+    }
     load_row(from, row, between);
     if (to_linear != (from->format.depth_bits == 32))
       change_transfer(between, from->width_px, to_linear);
-    store_row(between, to, row);
+    for (int at = 0; backdrop && format.alpha == ALPHA_NONE && at < 4 * from->width_px; at += 4)
+      for (int channel = 0; channel < 3; channel++)
+        between[at + channel] += (1 - between[at + 3]) * behind[channel];
+    store_row(between, to, row, from->format.depth_bits > 8);
   }
   free(between);
   return ok;

@@ -11,6 +11,9 @@ bool image_allocate(Image *image, const char *name, long long width_px, long lon
 // Changes the depth and the kind of alpha, keeping what shows over black. Floats are linear and
 // whole numbers are sRGB codes; there is no tone curve. `to` starts zeroed or holds an image.
 bool image_convert(const Image *from, PixelFormat format, Image *to, Error *error);
+// If the format has no alpha, a linear R, G and B shows through, in place of black.
+bool image_convert_over(const Image *from, const double *backdrop, PixelFormat format, Image *to,
+                        Error *error);
 
 // Copies one row, with three samples a pixel if the image has no alpha. Returns its bytes.
 size_t pack_row(const Image *image, int row, unsigned char *to);

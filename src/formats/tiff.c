@@ -25,7 +25,7 @@ TIFF *tiff_open(int descriptor, const char *path, const char *mode) {
   return tiff;
 }
 
-static bool describe(TIFF *tiff, const Image *image) {
+static bool describe(TIFF *tiff, const Image *image, const char *stamp) {
   const bool is_float = image->format.depth_bits == 32,
              has_alpha = image->format.alpha != ALPHA_NONE;
   const int fields[][2] = {
@@ -39,14 +39,19 @@ static bool describe(TIFF *tiff, const Image *image) {
       {TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT},
       {TIFFTAG_ROWSPERSTRIP, STRIP_ROWS},
       {TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE},
-      {TIFFTAG_ZIPQUALITY, 1},
       // Fewer readers know the predictor for floats, and it doubles the time.
       {TIFFTAG_PREDICTOR, is_float ? PREDICTOR_NONE : PREDICTOR_HORIZONTAL}};
   for (int index = 0; index < COUNT_OF(fields); index++)
     if (!TIFFSetField(tiff, (uint32_t)fields[index][0], fields[index][1])) return false;
+  uint16_t extra =
+      image->format.alpha == ALPHA_STRAIGHT ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_ASSOCALPHA;
+  // The directory goes first, so that a file cut short is still known for ours.
   return TIFFSetField(tiff, TIFFTAG_SOFTWARE, SOFTWARE_MARK) &&
-         (!has_alpha ||
-          TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, (uint16_t[]){EXTRASAMPLE_ASSOCALPHA}));
+         (!stamp || TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, stamp)) &&
+         (!has_alpha || TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &extra)) &&
+         TIFFDeferStrileArrayWriting(tiff) && TIFFWriteCheck(tiff, 0, "") &&
+         TIFFWriteDirectory(tiff) && TIFFSetDirectory(tiff, 0) &&
+         TIFFForceStrileArrayWriting(tiff) && TIFFSetField(tiff, TIFFTAG_ZIPQUALITY, 1);
 }
 
 static bool write_strips(TIFF *tiff, const Image *image, unsigned char *strip) {
@@ -57,7 +62,7 @@ static bool write_strips(TIFF *tiff, const Image *image, unsigned char *strip) {
     if (TIFFWriteEncodedStrip(tiff, (uint32_t)(top / STRIP_ROWS), strip, (tmsize_t)size) < 0)
       return false;
   }
-  return TIFFFlush(tiff);
+  return TIFFForceStrileArrayWriting(tiff);
 }
 
 static bool write_tiff(Draft *draft, const Image *image, Error *error) {
@@ -65,8 +70,9 @@ static bool write_tiff(Draft *draft, const Image *image, Error *error) {
   if (!strip) return false;
   const bool big = image->row_bytes * (size_t)image->height_px > 4000000000u;
   TIFF *tiff = tiff_open(fileno(draft->stream), draft->path, big ? "w8" : "w");
-  const bool ok = (tiff && describe(tiff, image) && write_strips(tiff, image, strip)) ||
-                  FAIL(error, "cannot write %s: %s", draft->path, strerror(errno));
+  const bool ok =
+      (tiff && describe(tiff, image, draft->stamp) && write_strips(tiff, image, strip)) ||
+      FAIL(error, "cannot write %s: %s", draft->path, strerror(errno));
   if (tiff) TIFFCleanup(tiff);
   free(strip);
   return ok;
@@ -75,6 +81,7 @@ static bool write_tiff(Draft *draft, const Image *image, Error *error) {
 const Format TIFF_FORMAT = {.name = "TIFF",
                             .extensions = {".tif", ".tiff"},
                             .usual_depth_bits = 16,
+                            .least_depth_bits = 8,
                             .greatest_depth_bits = 32,
                             .alpha = ALPHA_PREMULTIPLIED,
                             .usually_transparent = true,

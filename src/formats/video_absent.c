@@ -2,7 +2,13 @@
 #include "formats/decoder.h"
 #include "formats/format.h"
 
-const Format MP4_FORMAT = {.name = "video", .extensions = {".mp4"}};
+#define ABSENT(extension)                                                                          \
+  {                                                                                                \
+    .name = "video", .feature = "video", .extensions = { extension }                               \
+  }
+const Format H264_FORMAT = ABSENT(".mp4"), H265_FORMAT = ABSENT(".mp4"),
+             PRORES_FORMAT = ABSENT(".mov"), VP9_FORMAT = ABSENT(".webm"),
+             FFV1_FORMAT = ABSENT(".mkv"), GIF_FORMAT = ABSENT(".gif");
 
 Decoder *decoder_open(const char *path, Error *error) {
   error_set(error, STATUS_BAD_INPUT,

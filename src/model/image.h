@@ -15,6 +15,10 @@ typedef struct {
   AlphaKind alpha;
 } PixelFormat;
 
+static inline bool pixel_formats_equal(PixelFormat a, PixelFormat b) {
+  return a.depth_bits == b.depth_bits && a.alpha == b.alpha;
+}
+
 #define LINEAR_PIXELS ((PixelFormat){.depth_bits = 32, .alpha = ALPHA_PREMULTIPLIED})
 
 typedef struct {

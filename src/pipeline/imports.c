@@ -29,7 +29,8 @@ bool import_read(const Layer *layer, int frame, Particles *particles, Error *err
 
 bool scene_frame_range(const Scene *scene, FrameRange *range, Error *error) {
   *range = (FrameRange){1, scene->frames == AUTO ? 1 : scene->frames, 1};
-  if (scene->frames != AUTO) return true;
+  if (scene->output.loop_frames) range->last = scene->output.loop_frames;
+  if (scene->frames != AUTO || scene->output.loop_frames) return true;
   bool simulated = false;
   FrameRange files = {MAX_FRAME, -1, 1};
   for (const Layer *layer = scene->layers; layer < scene->layers + scene->layer_count; layer++) {

@@ -1,1 +1,2 @@
-pipeline_sources += files('fitting.c', 'imports.c', 'outputs.c', 'pipeline.c', 'reporter.c')
+pipeline_sources += files('encode.c', 'fingerprint.c', 'fitting.c', 'imports.c', 'loop.c', 'outputs.c',
+  'outputs_plan.c', 'pipeline.c', 'reporter.c')

@@ -1,7 +1,9 @@
 #include "pipeline/pipeline.h"
 
 #include "base/memory.h"
+#include "pipeline/fingerprint.h"
 #include "pipeline/imports.h"
+#include "pipeline/loop.h"
 
 #include <stdlib.h>
 
@@ -9,7 +11,7 @@
 typedef struct {
   Frame frame;
   bool cached;
-  Picture pictures[MAX_OUTPUTS];
+  FrameTask task;
 } Slot;
 
 typedef struct {
@@ -18,7 +20,9 @@ typedef struct {
   FrameRange frames;
   Pool *pool;
   Shot shot;
+  Looping looping;
   Outputs outputs;
+  uint64_t *fingerprints;
   int slot_count;
   Slot slots[LINE_MAX_SLOTS];
 } Pipeline;
@@ -30,6 +34,9 @@ static Slot *slot_of(Pipeline *pipeline, int item) {
 static bool read_station(void *context, int item, Error *error) {
   Pipeline *pipeline = context;
   Slot *slot = slot_of(pipeline, item);
+  pool_charge(pipeline->pool, STAGE_READ);
+  if (!outputs_survey(&pipeline->outputs, item, &slot->task, error)) return false;
+  if (!slot->task.needed) return true;
   slot->frame.number = frame_range_at(pipeline->frames, item);
   if (pipeline->outputs.count && !shot_import(&pipeline->shot, &slot->frame, error)) return false;
   shot_read_cache(&pipeline->shot, &slot->frame);
@@ -39,53 +46,60 @@ static bool read_station(void *context, int item, Error *error) {
 
 static bool simulate_station(void *context, int item, Error *error) {
   Pipeline *pipeline = context;
+  Shot *shot = &pipeline->shot;
   Slot *slot = slot_of(pipeline, item);
-  pipeline->statistics->frames_simulated += !slot->cached && pipeline->shot.cache.layer_count;
-  return shot_simulate(&pipeline->shot, &slot->frame, error);
+  if (!slot->task.needed) return true;
+  pipeline->statistics->frames_simulated += !slot->cached && shot->cache.layer_count;
+  const bool to_host = pipeline->request->exporting || shot->scene->output.loop_frames;
+  return loop_prepare(&pipeline->looping, shot, error) &&
+         shot_simulate(shot, &slot->frame, error) &&
+         (!to_host || frame_to_host(shot, &slot->frame, error));
 }
 
-static bool cache_station(void *context, int item, Error *error) {
+static bool particles_station(void *context, int item, Error *error) {
   Pipeline *pipeline = context;
-  return shot_write_cache(&pipeline->shot, &slot_of(pipeline, item)->frame, error);
+  Slot *slot = slot_of(pipeline, item);
+  return !slot->task.needed ||
+         (shot_write_cache(&pipeline->shot, &slot->frame, error) &&
+          loop_apply(&pipeline->looping, pipeline->shot.scene, &slot->frame, error) &&
+          outputs_write_particles(&pipeline->outputs, &slot->task, slot->frame.layers, error));
 }
 
 static bool render_station(void *context, int item, Error *error) {
   Pipeline *pipeline = context;
   Slot *slot = slot_of(pipeline, item);
+  if (!slot->task.needed) return true;
   const long long particles = frame_particle_count(&slot->frame);
   if (particles > pipeline->statistics->max_particles)
     pipeline->statistics->max_particles = particles;
   const int count = pipeline->outputs.picture_count;
-  for (int index = 0; index < count; index++)
-    slot->pictures[index].image.format = pipeline->outputs.pictures[index];
   const bool ok =
-      !count || shot_render(&pipeline->shot, &slot->frame, slot->pictures, count, error);
+      !count || shot_render(&pipeline->shot, &slot->frame, slot->task.pictures, count, error);
   frame_release(&pipeline->shot, &slot->frame);
   return ok;
 }
 
 static bool fetch_station(void *context, int item, Error *error) {
   Pipeline *pipeline = context;
-  return shot_fetch(&pipeline->shot, slot_of(pipeline, item)->pictures,
-                    pipeline->outputs.picture_count, error);
+  FrameTask *task = &slot_of(pipeline, item)->task;
+  return !task->needed ||
+         shot_fetch(&pipeline->shot, task->pictures, pipeline->outputs.picture_count, error);
 }
 
 static bool stills_station(void *context, int item, Error *error) {
   Pipeline *pipeline = context;
   pool_charge(pipeline->pool, STAGE_ENCODE);
-  return outputs_write_stills(&pipeline->outputs, frame_range_at(pipeline->frames, item),
-                              slot_of(pipeline, item)->pictures, error);
+  return outputs_write_stills(&pipeline->outputs, &slot_of(pipeline, item)->task, error);
 }
 
-static bool video_station(void *context, int item, Error *error) {
+static bool clips_station(void *context, int item, Error *error) {
   Pipeline *pipeline = context;
   const Slot *slot = slot_of(pipeline, item);
   pool_charge(pipeline->pool, STAGE_ENCODE);
-  if (!outputs_write_videos(&pipeline->outputs, slot->pictures, error)) return false;
-  if (pipeline->outputs.count)
-    pipeline->statistics->frames_rendered++;
-  else if (slot->cached)
-    pipeline->statistics->frames_skipped++;
+  if (!outputs_write_clips(&pipeline->outputs, &slot->task, error)) return false;
+  const bool baking = !pipeline->outputs.count;
+  pipeline->statistics->frames_rendered += !baking && slot->task.needed;
+  pipeline->statistics->frames_skipped += baking ? slot->cached : !slot->task.needed;
   const Reporter *reporter = &pipeline->request->shot.reporter;
   reporter->progress(reporter->context, item + 1, frame_range_count(pipeline->frames));
   return true;
@@ -93,51 +107,75 @@ static bool video_station(void *context, int item, Error *error) {
 
 static bool prepare(Pipeline *pipeline, Scene *scene, Error *error) {
   const Request *request = pipeline->request;
-  const Reporter *reporter = &request->shot.reporter;
-  const bool simulated = cache_open(scene, NULL).layer_count;
   pipeline->frames = request->frames;
   if (!pipeline->frames.step && !scene_frame_range(scene, &pipeline->frames, error)) return false;
-  if (pipeline->frames.first == 0 && simulated)
+  if (pipeline->frames.first == 0 && cache_open(scene, NULL).layer_count)
     return REJECT(error, "--frames: frame 1 is the first");
-  if (!outputs_plan(&pipeline->outputs, scene, request->outputs, request->output_count,
-                    pipeline->frames, request->force, error) ||
-      !imports_check(scene, pipeline->frames, pipeline->pool, error) ||
-      !shot_open(&pipeline->shot, scene, &request->shot, pipeline->pool, error))
-    return false;
-  pipeline->statistics->device = pipeline->shot.on_cuda ? "cuda" : "cpu";
-  report_note(reporter, "device: %s", pipeline->shot.rendering->description);
-  if (!request->output_count && !simulated)
-    report_note(reporter, "nothing to bake: imported particles are read from their own files");
-  return true;
+  const Wishes wishes = {.patterns = request->outputs,
+                         .count = request->output_count,
+                         .range = pipeline->frames,
+                         .force = request->force,
+                         .exporting = request->exporting,
+                         .stills_only = request->stills_only,
+                         .keep_folder = request->keep_folder,
+                         .with_motion = true};
+  pipeline->outputs.scene = scene;
+  pipeline->outputs.pool = pipeline->pool;
+  pipeline->outputs.reporter = &request->shot.reporter;
+  return loop_check(scene, pipeline->frames, error) &&
+         outputs_plan(&pipeline->outputs, &wishes, error) &&
+         imports_check(scene, pipeline->frames, pipeline->pool, error) &&
+         shot_open(&pipeline->shot, scene, &request->shot, pipeline->pool, error);
 }
 
-static bool run_line(Pipeline *pipeline, Error *error) {
-  static const Station stations[] = {{read_station, false},  {simulate_station, true},
-                                     {cache_station, false}, {render_station, true},
-                                     {fetch_station, true},  {stills_station, false},
-                                     {video_station, true}};
-  const int threads = pool_threads(pipeline->pool);
-  pipeline->slot_count = threads < LINE_MAX_SLOTS ? threads : LINE_MAX_SLOTS;
+static void sweep_cache(const Cache *cache) {
+  if (!cache->folder) return;
+  char path[PATH_CAPACITY];
+  cache_path(cache, 1, path);
+  drafts_sweep(path);
+}
+
+static void run_line(Pipeline *pipeline, Error *error) {
+  static const Station stations[] = {{read_station, false},      {simulate_station, true},
+                                     {particles_station, false}, {render_station, true},
+                                     {fetch_station, true},      {stills_station, false},
+                                     {clips_station, true}};
+  const Reporter *reporter = &pipeline->request->shot.reporter;
+  Statistics *statistics = pipeline->statistics;
+  statistics->device = pipeline->shot.on_cuda ? "cuda" : "cpu";
+  report_note(reporter, "device: %s", pipeline->shot.rendering->description);
+  if (!pipeline->outputs.count && !pipeline->shot.cache.layer_count)
+    report_note(reporter, "nothing to bake: imported particles are read from their own files");
+  if (pipeline->outputs.count &&
+      !(pipeline->fingerprints = fingerprints_create(&pipeline->shot, pipeline->frames, error)))
+    return;
+  outputs_begin(&pipeline->outputs, pipeline->fingerprints);
+  sweep_cache(&pipeline->shot.cache);
+  pipeline->slot_count = outputs_slot_count(&pipeline->outputs);
   const Line line = {stations, COUNT_OF(stations), frame_range_count(pipeline->frames),
                      pipeline->slot_count, pipeline};
-  const Reporter *reporter = &pipeline->request->shot.reporter;
   reporter->progress(reporter->context, 0, line.item_count);
   pool_run_line(pipeline->pool, &line, error);
   pool_charge(pipeline->pool, STAGE_ENCODE);
-  return outputs_finish(&pipeline->outputs, error);
+  sweep_cache(&pipeline->shot.cache);
+  if (outputs_finish(&pipeline->outputs, error) && statistics->frames_skipped)
+    report_note(reporter, "%d of %d frames were finished already", statistics->frames_skipped,
+                line.item_count);
 }
 
-static void release(Pipeline *pipeline) {
+static void release(Pipeline *pipeline, const Scene *scene) {
   for (Slot *slot = pipeline->slots; slot < pipeline->slots + pipeline->slot_count; slot++) {
     frame_release(&pipeline->shot, &slot->frame);
-    for (int index = 0; index < MAX_OUTPUTS; index++)
-      picture_release(pipeline->shot.rendering, &slot->pictures[index]);
+    for (int index = 0; index < pipeline->outputs.picture_count; index++)
+      picture_release(pipeline->shot.rendering, &slot->task.pictures[index]);
   }
+  loop_release(&pipeline->looping, scene);
+  free(pipeline->fingerprints);
   shot_close(&pipeline->shot);
 }
 
 // What the pool did not see is the video encoder's own threads.
-static void account(Pool *pool, Statistics *statistics) {
+void statistics_account(Statistics *statistics, Pool *pool) {
   statistics->threads = pool_threads(pool);
   double seen = 0;
   for (int stage = 0; stage < STAGE_COUNT; stage++)
@@ -145,7 +183,9 @@ static void account(Pool *pool, Statistics *statistics) {
   statistics->cpu_seconds[STAGE_ENCODE] += fmax(process_cpu_seconds() - seen, 0);
 }
 
-bool pipeline_run(Scene *scene, const Request *request, Statistics *statistics, Error *error) {
+// Stops after the checks if `frames` is wanted.
+static bool run(Scene *scene, const Request *request, Statistics *statistics, FrameRange *frames,
+                Error *error) {
   *statistics = (Statistics){0};
   Pool *pool = pool_create(request->threads, error);
   Pipeline *pipeline = pool ? memory_zeroed(1, sizeof *pipeline, error) : NULL;
@@ -153,11 +193,20 @@ bool pipeline_run(Scene *scene, const Request *request, Statistics *statistics, 
     pipeline->request = request;
     pipeline->statistics = statistics;
     pipeline->pool = pool;
-    if (prepare(pipeline, scene, error)) run_line(pipeline, error);
-    release(pipeline);
-    account(pool, statistics);
+    if (prepare(pipeline, scene, error) && !frames) run_line(pipeline, error);
+    if (frames) *frames = pipeline->frames;
+    release(pipeline, scene);
+    statistics_account(statistics, pool);
   }
   free(pipeline);
   pool_destroy(pool);
   return !error->status;
+}
+
+bool pipeline_run(Scene *scene, const Request *request, Statistics *statistics, Error *error) {
+  return run(scene, request, statistics, NULL, error);
+}
+
+bool pipeline_check(Scene *scene, const Request *request, FrameRange *frames, Error *error) {
+  return run(scene, request, &(Statistics){0}, frames, error);
 }

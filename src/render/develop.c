@@ -17,10 +17,14 @@ void picture_develop(Device *device, const Scene *scene, Planes planes, Planes p
                  .filmic = scene->film.tone == TONE_FILMIC};
   for (int channel = 0; channel < 3; channel++)
     job.background[channel] = (float)scene->output.background.colour[channel];
+  const size_t old_bytes = image_bytes(image);
   image->width_px = scene->size_px[0];
   image->height_px = scene->size_px[1];
   image->row_bytes = (size_t)job.image.row * (size_t)image->format.depth_bits / 2;
-  if (!image->pixels) image->pixels = memory_aligned(image_bytes(image), &device->error);
+  if (!image->pixels || image_bytes(image) != old_bytes) {
+    free(image->pixels);
+    image->pixels = memory_aligned(image_bytes(image), &device->error);
+  }
   job.words = device->shares_host_memory
                   ? (void *)image->pixels
                   : device_reserve(device, &picture->staged, image_bytes(image));

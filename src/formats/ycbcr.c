@@ -1,0 +1,83 @@
+// FFmpeg's scaler would average colour without regard to alpha, which darkens a flame's edges, and
+// would round away the dither.
+#include "base/memory.h"
+#include "formats/video.h"
+
+#include <libavutil/pixdesc.h>
+#include <stdlib.h>
+
+enum { Y, CB, CR, ALPHA };
+
+// One row as four planes: luma and alpha from 0 to 1, and chroma about 0.
+static void load_row(const Image *image, int row, size_t width, float *restrict to) {
+  const unsigned char *bytes =
+      image->pixels + (row < image->height_px ? row : image->height_px - 1) * image->row_bytes;
+  const uint16_t *words = (const uint16_t *)bytes;
+  const size_t used = (size_t)image->width_px;
+  if (image->format.depth_bits == 8)
+    for (size_t x = 0; x < used; x++)
+      for (size_t channel = 0; channel < 4; channel++)
+        to[channel * width + x] = (float)bytes[4 * x + channel] * (1 / 255.0f);
+  else
+    for (size_t x = 0; x < used; x++)
+      for (size_t channel = 0; channel < 4; channel++)
+        to[channel * width + x] = (float)words[4 * x + channel] * (1 / 65535.0f);
+  for (size_t x = used; x < width; x++)
+    for (size_t channel = 0; channel < 4; channel++)
+      to[channel * width + x] = to[channel * width + x - 1];
+  for (size_t x = 0; x < width; x++) {
+    const float red = to[x], blue = to[2 * width + x];
+    const float luma = 0.2126f * red + 0.7152f * to[width + x] + 0.0722f * blue;
+    to[Y * width + x] = luma;
+    to[CB * width + x] = (blue - luma) * (1 / 1.8556f);
+    to[CR * width + x] = (red - luma) * (1 / 1.5748f);
+  }
+}
+
+// Two rows of chroma become one of half the width, in place. Each sample lies on a left-hand pixel.
+static void halve_chroma(float *upper, const float *lower, size_t width, int plane) {
+  float *top = upper + plane * width, before = 0, before_weight = 0;
+  const float *bottom = lower + plane * width, *top_alpha = upper + ALPHA * width,
+              *bottom_alpha = lower + ALPHA * width;
+  for (size_t x = 0; x < width; x += 2) {
+    const float own = top[x] * top_alpha[x] + bottom[x] * bottom_alpha[x];
+    const float after = top[x + 1] * top_alpha[x + 1] + bottom[x + 1] * bottom_alpha[x + 1];
+    const float after_weight = top_alpha[x + 1] + bottom_alpha[x + 1];
+    top[x / 2] = (before + 2 * own + after) /
+                 (before_weight + 2 * (top_alpha[x] + bottom_alpha[x]) + after_weight + 1e-9f);
+    before = after;
+    before_weight = after_weight;
+  }
+}
+
+static void store_plane(const float *from, size_t count, int plane, int row, int depth,
+                        AVFrame *frame) {
+  const float unit = (float)(1 << (depth - 8));
+  const float gain = plane == ALPHA ? 256 * unit - 1 : (plane == Y ? 219.0f : 224.0f) * unit;
+  const float offset = 0.5f + (plane == ALPHA ? 0 : (plane == Y ? 16.0f : 128.0f) * unit);
+  unsigned char *to = frame->data[plane] + row * (long)frame->linesize[plane];
+  if (depth == 8)
+    for (size_t x = 0; x < count; x++) to[x] = (unsigned char)(from[x] * gain + offset);
+  else
+    for (size_t x = 0; x < count; x++) ((uint16_t *)to)[x] = (uint16_t)(from[x] * gain + offset);
+}
+
+bool ycbcr_fill(const Image *image, AVFrame *frame, Error *error) {
+  const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
+  const size_t width = (size_t)frame->width;
+  const int halved = layout->log2_chroma_h, depth = layout->comp[0].depth;
+  float *rows = memory_zeroed(8 * width, sizeof(float), error);
+  for (int row = 0; rows && row < frame->height; row++) {
+    float *own = rows + (size_t)(row & halved) * 4 * width;
+    load_row(image, row, width, own);
+    store_plane(own, width, Y, row, depth, frame);
+    if (layout->nb_components == 4)
+      store_plane(own + ALPHA * width, width, ALPHA, row, depth, frame);
+    for (int plane = CB; (row & halved) == halved && plane <= CR; plane++) {
+      if (halved) halve_chroma(rows, own, width, plane);
+      store_plane(rows + plane * width, width >> halved, plane, row >> halved, depth, frame);
+    }
+  }
+  free(rows);
+  return !error->status;
+}
