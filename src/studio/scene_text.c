@@ -32,7 +32,7 @@ char *scene_text_read(const char *path, Error *error) {
   if (descriptor >= 0) close(descriptor);
   // What parses is well encoded, and holds no zero.
   if (size >= 0) document_free(document_parse(path, true, bytes, (size_t)size, error));
-  if (!error->status) text = memory_zeroed(2 * (size_t)size + 1, 1, error);
+  if (size >= 0 && !error->status) text = memory_zeroed(2 * (size_t)size + 1, 1, error);
   if (text) {
     iconv_t converter = iconv_open("UTF-8", (unsigned char)*bytes >= 0xfe ? "UTF-16" : "UTF-8");
     char *from = bytes, *to = text;

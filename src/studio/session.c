@@ -104,7 +104,7 @@ void session_close(Session *session) {
 }
 
 bool session_commit(Session *session, char *text, const char *gesture, Error *error) {
-  if (error->status || strcmp(text, session_text(session)) == 0 ||
+  if (!text || error->status || strcmp(text, session_text(session)) == 0 ||
       !check_text(session->folder, session->path, text, error)) {
     free(text);
     return !error->status;

@@ -189,7 +189,7 @@ static void change(Splice *splice, KeyPath path, const Value *value) {
     wanted[level - 1] = (Value){.kind = VALUE_MAP, .count = 1, .first = &wanted[level]};
   }
   const Value *deepest = found[depth];
-  if (depth == path.depth || (depth > 0 && (deepest->kind != VALUE_MAP || !deepest->first)))
+  if (depth > 0 && (depth == path.depth || deepest->kind != VALUE_MAP || !deepest->first))
     replace_entry(splice, found[depth - 1], deepest, &wanted[depth]);
   else if (deepest->bracketed)
     add_in_brackets(splice, deepest, &wanted[depth + 1]);
@@ -202,7 +202,7 @@ static void copy_rest(Splice *splice, char *const *written) {
   const char *comment = memchr(splice->done, '#', (size_t)(line_end(splice->done) - splice->done));
   const char *gap = comment;
   while (gap && gap > splice->done && gap[-1] == ' ') gap--;
-  if (comment && comment - gap >= 2 && gap > line_start(splice, gap) &&
+  if (comment && comment - gap > 2 && gap > line_start(splice, gap) &&
       !within_scalar(splice, splice->root, comment)) {
     copy_until(splice, gap);
     fflush(splice->out);

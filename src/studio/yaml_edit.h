@@ -4,7 +4,7 @@
 
 typedef struct {
   const char *keys[MAX_NESTING];
-  int depth;
+  int depth; // at least 1
 } KeyPath;
 
 // These replace `*text`, which is UTF-8 from malloc(), unless they fail.
