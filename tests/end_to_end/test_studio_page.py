@@ -256,3 +256,17 @@ def test_the_gallery_and_every_panel_by_keyboard(browser):
             script = "return [...document.querySelectorAll('.field')].map((f) => f.dataset.id)"
             shown |= set(browser.execute_script(script))
         assert shown == {row["key"] for row in page.session.call("schema")["rows"]} - {"version"}
+
+
+@slow
+def test_a_simulation_that_fails_leaves_a_picture_and_can_be_undone(browser):
+    text = SCENE.replace(
+        "resolution: 0.3", "resolution: 0.4, wind: [5, 0, 0], eddy_viscosity: 0.02"
+    )
+    with opened(browser, text=text) as page:
+        good = page.picture()
+        page.press("/", "courant", Keys.ENTER, "2", Keys.ENTER)
+        page.says(f"{field('air.courant')} .complaint", "unstable")
+        assert page.picture().any()
+        page.control("z")
+        assert same(page.picture(), good) and not page.find("#trouble").is_displayed()

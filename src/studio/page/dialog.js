@@ -2,8 +2,13 @@
 import { iconButton, make } from './dom.js';
 
 export function openDialog(kind, title, ...children) {
-  const dialog = make(`dialog.${kind}`, { 'aria-label': title }, make('h2', {}, title), ...children,
-    iconButton('remove', 'Close', () => dialog.close()));
+  const dialog = make(
+    `dialog.${kind}`,
+    { 'aria-label': title },
+    make('h2', {}, title),
+    ...children,
+    iconButton('remove', 'Close', () => dialog.close()),
+  );
   dialog.addEventListener('close', () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
@@ -13,11 +18,22 @@ export function openDialog(kind, title, ...children) {
 // Asks to go ahead, with a line of text if there is a `label`. `attempt` resolves to any problem,
 // which keeps the dialog open. Resolves to whether it was done.
 export function ask({ title, text, label, value = '', action, attempt = () => null }) {
-  const input = label && make('input', { value, required: true, spellcheck: false, 'aria-label': label });
+  const input =
+    label && make('input', { value, required: true, spellcheck: false, 'aria-label': label });
   const complaint = make('p.complaint', { role: 'alert' });
-  const form = make('form', {}, make('p', {}, text), input, complaint, make('div.actions', {},
-    make('button', { type: 'button', onclick: () => dialog.close() }, 'Cancel'),
-    make('button.primary', {}, action)));
+  const form = make(
+    'form',
+    {},
+    make('p', {}, text),
+    input,
+    complaint,
+    make(
+      'div.actions',
+      {},
+      make('button', { type: 'button', onclick: () => dialog.close() }, 'Cancel'),
+      make('button.primary', {}, action),
+    ),
+  );
   const dialog = openDialog('question', title, form);
   input?.setSelectionRange(0, Math.max(value.lastIndexOf('.'), 0));
   form.onsubmit = async (event) => {
@@ -26,7 +42,9 @@ export function ask({ title, text, label, value = '', action, attempt = () => nu
     if (problem) complaint.textContent = problem;
     else dialog.close('done');
   };
-  return new Promise((settle) => dialog.addEventListener('close', () => settle(dialog.returnValue === 'done')));
+  return new Promise((settle) =>
+    dialog.addEventListener('close', () => settle(dialog.returnValue === 'done')),
+  );
 }
 
 // The arrow keys move between the buttons of a list or grid.
@@ -43,7 +61,28 @@ export function arrowThrough(container) {
 }
 
 export function choose(title, options) {
-  const dialog = openDialog('menu', title, arrowThrough(make('div.options', {}, options.map(({ name, about, act }) =>
-    make('button', { 'data-name': name, onclick() { dialog.close(); act(); } },
-      make('strong', {}, name), about && make('span', {}, about))))));
+  const dialog = openDialog(
+    'menu',
+    title,
+    arrowThrough(
+      make(
+        'div.options',
+        {},
+        options.map(({ name, about, act }) =>
+          make(
+            'button',
+            {
+              'data-name': name,
+              onclick() {
+                dialog.close();
+                act();
+              },
+            },
+            make('strong', {}, name),
+            about && make('span', {}, about),
+          ),
+        ),
+      ),
+    ),
+  );
 }

@@ -35,7 +35,8 @@ const ICONS = {
   remove: 'm4.5 4.5 7 7m0-7-7 7',
   revert: 'M3.5 3v3h3M3.7 6A4.7 4.7 0 1 1 3.5 9.5',
   key: 'm8 4 4 4-4 4-4-4z',
-  shown: 'M1.5 8C3 5.3 5.2 4 8 4s5 1.3 6.5 4C13 10.7 10.8 12 8 12s-5-1.3-6.5-4zM8 6.5a1.5 1.5 0 1 0 .01 0',
+  shown:
+    'M1.5 8C3 5.3 5.2 4 8 4s5 1.3 6.5 4C13 10.7 10.8 12 8 12s-5-1.3-6.5-4zM8 6.5a1.5 1.5 0 1 0 .01 0',
   hidden: 'M2 6.5C3.5 9 5.5 10 8 10s4.5-1 6-3.5M4 9l-1.2 2M8 10v2.3M12 9l1.2 2',
   essentials: 'M2.5 5h5m3 0h3m-11 6h2m3 0h6M9 3.5a1.5 1.5 0 1 0 .01 0M6 9.5a1.5 1.5 0 1 0 .01 0',
   camera: 'M2 4.5h8.5v7H2zM10.5 7 14 5v6l-3.5-2',
@@ -43,17 +44,20 @@ const ICONS = {
   timing: 'M8 2.5a5.5 5.5 0 1 0 .01 0M8 5v3l2 1.5',
   film: 'M8 2.5a5.5 5.5 0 1 0 .01 0M8 2.5v11M8 5.5h4.7M8 8h5.5M8 10.5h4.7',
   output: 'M2.5 3.5h11v9h-11zm0 7.5L6 7.5l3 3 1.5-1.5 3 3',
-  flame: 'M8.3 2c.3 2.8 3.7 4.2 3.7 7.8a4 4 0 0 1-8 0c0-1.3.5-2.3 1.4-3.2.2.9.6 1.4 1.2 1.7C6.4 5.5 6.8 3.5 8.3 2z',
+  flame:
+    'M8.3 2c.3 2.8 3.7 4.2 3.7 7.8a4 4 0 0 1-8 0c0-1.3.5-2.3 1.4-3.2.2.9.6 1.4 1.2 1.7C6.4 5.5 6.8 3.5 8.3 2z',
   smoke: 'M5 12a2.7 2.7 0 0 1-.3-5.4 3.5 3.5 0 0 1 6.8.4 2.5 2.5 0 0 1 0 5z',
   ember: 'm4 13 1-3m3 2.5V8m4 4-1-3M5.5 6.5 5 4.5M9 5l.5-2.5M12.5 6l.5-1',
   import: 'M4 2h5l3 3v9H4zm5 0v3h3',
   object: 'm8 2 5.5 3v6L8 14l-5.5-3V5zM2.5 5 8 8l5.5-3M8 8v6',
-  light: 'M8 5.5a2.5 2.5 0 1 0 .01 0M8 1.5V3m0 10v1.5M1.5 8H3m10 0h1.5M3.4 3.4l1 1m7.2 7.2 1 1m0-9.2-1 1m-7.2 7.2-1 1',
+  light:
+    'M8 5.5a2.5 2.5 0 1 0 .01 0M8 1.5V3m0 10v1.5M1.5 8H3m10 0h1.5M3.4 3.4l1 1m7.2 7.2 1 1m0-9.2-1 1m-7.2 7.2-1 1',
 };
 
 export function icon(name) {
   const [svg, path] = ['svg', 'path'].map((tag) =>
-    document.createElementNS('http://www.w3.org/2000/svg', tag));
+    document.createElementNS('http://www.w3.org/2000/svg', tag),
+  );
   svg.setAttribute('viewBox', '0 0 16 16');
   svg.setAttribute('aria-hidden', 'true');
   path.setAttribute('d', ICONS[name] ?? ICONS.import);
@@ -62,10 +66,18 @@ export function icon(name) {
 }
 
 export const iconButton = (name, label, onclick) =>
-  make(`button.small.${name}`, { type: 'button', title: label, 'aria-label': label, onclick }, icon(name));
+  make(
+    `button.small.${name}`,
+    { type: 'button', title: label, 'aria-label': label, onclick },
+    icon(name),
+  );
 
 export function makeSelect(choices, properties) {
-  return make('select', properties, choices.map((choice) => make('option', { value: choice }, choice)));
+  return make(
+    'select',
+    properties,
+    choices.map((choice) => make('option', { value: choice }, choice)),
+  );
 }
 
 // Replaces an element's children, and keeps the keyboard where it was.
@@ -86,7 +98,8 @@ export function follow(down, onMove, onEnd = () => {}) {
   let last = down;
   target.setPointerCapture(down.pointerId);
   target.onpointermove = (move) => {
-    if (last === down && Math.hypot(move.clientX - down.clientX, move.clientY - down.clientY) < 3) return;
+    if (last === down && Math.hypot(move.clientX - down.clientX, move.clientY - down.clientY) < 3)
+      return;
     onMove(move, move.clientX - last.clientX, move.clientY - last.clientY);
     last = move;
   };

@@ -4,40 +4,62 @@ import { makeEditor } from './editors.js';
 import { switchKind } from './items.js';
 import { numberBox } from './number.js';
 import { screen } from './pictures.js';
-import { fieldId, isKeyed, kindRow, numbersOf, pathOf, removal, setting, written } from './scene.js';
+import {
+  fieldId,
+  isKeyed,
+  kindRow,
+  numbersOf,
+  pathOf,
+  removal,
+  setting,
+  written,
+} from './scene.js';
 import { announce, edit, link, problems, withoutPlace } from './store.js';
 
 const TIME = { type: 'number', minimum: -1e6, maximum: 1e6, unit: 's' };
 const EASE = { type: 'choice', unit: 'smooth|linear|step' };
 
 const timesOf = (value) => Object.keys(value.keys).sort((one, other) => one - other);
-const same = (one, other) => (Array.isArray(one) && Array.isArray(other)
-  ? one.length === other.length && one.every((item, index) => same(item, other[index]))
-  : one === other || (one !== '' && other !== null && +one === +other));
+const same = (one, other) =>
+  Array.isArray(one) && Array.isArray(other)
+    ? one.length === other.length && one.every((item, index) => same(item, other[index]))
+    : one === other || (one !== '' && other !== null && +one === +other);
 
 // A row for each keyframe, with its time and value.
 function keyframeEditor(row, label, count, commit) {
-  const ease = makeEditor(EASE, `${label} ease`, (change) => commit((old) => ({ ...old, ease: change() })));
+  const ease = makeEditor(EASE, `${label} ease`, (change) =>
+    commit((old) => ({ ...old, ease: change() })),
+  );
   const entries = Array.from({ length: count }, (_, index) => {
     const name = `${label} key ${index + 1}`;
     // `update` takes this key's time and value, and gives the keys that replace it.
-    const change = (update, gesture) => commit((old) => {
-      const { [timesOf(old)[index]]: value, ...others } = old.keys;
-      const keys = { ...others, ...update(timesOf(old)[index], value, others) };
-      return Object.keys(keys).length ? { ...old, keys } : value;
-    }, gesture);
+    const change = (update, gesture) =>
+      commit((old) => {
+        const { [timesOf(old)[index]]: value, ...others } = old.keys;
+        const keys = { ...others, ...update(timesOf(old)[index], value, others) };
+        return Object.keys(keys).length ? { ...old, keys } : value;
+      }, gesture);
     // Moving onto another key must not replace it. Spelled otherwise, the clash is refused.
-    const time = numberBox(TIME, { label: `${name} time`, unit: 's', compact: true,
+    const time = numberBox(TIME, {
+      label: `${name} time`,
+      unit: 's',
+      compact: true,
       commit: (text, gesture) =>
-        change((_, value, others) => ({ [text in others ? `${text}e0` : text]: value }), gesture) });
+        change((_, value, others) => ({ [text in others ? `${text}e0` : text]: value }), gesture),
+    });
     const editor = makeEditor({ ...row, automatic: false }, name, (update, gesture) =>
-      change((when, value) => ({ [when]: update(value) }), gesture));
+      change((when, value) => ({ [when]: update(value) }), gesture),
+    );
     const remove = iconButton('remove', `Remove ${name}`, () => change(() => ({})));
     return { time, editor, element: make('div.entry', {}, time.element, editor.element, remove) };
   });
   return {
     element: ease.element,
-    below: make('div.stack.wide.keys', {}, entries.map(({ element }) => element)),
+    below: make(
+      'div.stack.wide.keys',
+      {},
+      entries.map(({ element }) => element),
+    ),
     show(value) {
       ease.show(value.ease ?? 'smooth');
       timesOf(value).forEach((when, index) => {
@@ -55,7 +77,8 @@ export function fieldShape(owner, row) {
 }
 
 export function makeField(owner, row, label) {
-  const id = fieldId(owner, row.key), path = pathOf(owner, row.key);
+  const id = fieldId(owner, row.key),
+    path = pathOf(owner, row.key);
   const value = () => written(owner, row.key) ?? row.initial;
   const moment = () => screen.plate?.moment;
   const change = (changes, gesture) => edit(changes, { gesture, field: id });
@@ -68,26 +91,47 @@ export function makeField(owner, row, label) {
   };
   const resolved = () => {
     const camera = moment()?.camera;
-    return { 'camera.eye': camera?.eye, 'camera.look_at': camera?.lookAt }[row.key]?.map((x) => +x.toPrecision(6));
+    return { 'camera.eye': camera?.eye, 'camera.look_at': camera?.lookAt }[row.key]?.map(
+      (x) => +x.toPrecision(6),
+    );
   };
-  const addKey = () => change(() => {
-    const time = moment()?.time ?? 0;
-    if (isKeyed(value())) {
-      const now = numbersOf(owner, row.key, moment()), round = (number) => +number.toPrecision(6);
-      return [setting(owner, row.key, Array.isArray(now) ? now.map(round) : round(now), time)];
-    }
-    return [[path, { keys: { [+time.toFixed(4)]: value() === 'auto' ? resolved() ?? 'auto' : value() } }]];
-  });
+  const addKey = () =>
+    change(() => {
+      const time = moment()?.time ?? 0;
+      if (isKeyed(value())) {
+        const now = numbersOf(owner, row.key, moment()),
+          round = (number) => +number.toPrecision(6);
+        return [setting(owner, row.key, Array.isArray(now) ? now.map(round) : round(now), time)];
+      }
+      return [
+        [
+          path,
+          { keys: { [+time.toFixed(4)]: value() === 'auto' ? (resolved() ?? 'auto') : value() } },
+        ],
+      ];
+    });
 
   const keyed = isKeyed(value());
-  const editor = keyed ? keyframeEditor(row, label, timesOf(value()).length, commit)
+  const editor = keyed
+    ? keyframeEditor(row, label, timesOf(value()).length, commit)
     : makeEditor(row, label, commit, resolved);
-  const reset = iconButton('revert', `Reset ${label} to its default`, () => commit(() => undefined));
+  const reset = iconButton('revert', `Reset ${label} to its default`, () =>
+    commit(() => undefined),
+  );
   const key = row.keyable ? iconButton('key', `Add a keyframe for ${label}`, addKey) : make('span');
   const complaint = make('p.complaint', { role: 'alert' });
-  const unit = /pair|vector|size/.test(row.type) && row.unit && make('span.unit', {}, ` ${row.unit}`);
-  const element = make('div.field', { 'data-id': id, role: 'group', 'aria-description': row.help },
-    make('span.label', {}, label, unit), editor.element, key, reset, editor.below, complaint);
+  const unit =
+    /pair|vector|size/.test(row.type) && row.unit && make('span.unit', {}, ` ${row.unit}`);
+  const element = make(
+    'div.field',
+    { 'data-id': id, role: 'group', 'aria-description': row.help },
+    make('span.label', {}, label, unit),
+    editor.element,
+    key,
+    reset,
+    editor.below,
+    complaint,
+  );
   element.classList.toggle('keyed', keyed);
   element.onkeydown = (event) => {
     if (event.key === 'Escape' && problems.delete(id)) announce('state');

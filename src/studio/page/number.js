@@ -15,8 +15,12 @@ function scaleFor(row, usual, compact) {
   const span = maximum - minimum;
   const even = (from, length, filled) => {
     const step = isWhole(row) ? 1 : 10 ** Math.floor(Math.log10(length / 60));
-    return { filled, step: () => step, place: (value) => (value - from) / length,
-             value: (place) => tidy(Math.round((from + place * length) / step) * step, 12) };
+    return {
+      filled,
+      step: () => step,
+      place: (value) => (value - from) / length,
+      value: (place) => tidy(Math.round((from + place * length) / step) * step, 12),
+    };
   };
   if (isWhole(row) && !(usual > 30)) return even(0, 24, false);
   if (minimum < 0) {
@@ -27,11 +31,12 @@ function scaleFor(row, usual, compact) {
   const middle = usual > 0 ? usual : Math.min(span / 8, 1);
   return {
     filled: true,
-    step: (value) => Math.max(10 ** Math.floor(Math.log10(Math.max(value, middle / 10)) - 1), +isWhole(row)),
+    step: (value) =>
+      Math.max(10 ** Math.floor(Math.log10(Math.max(value, middle / 10)) - 1), +isWhole(row)),
     place: (value) => value / (value + middle),
     value(place) {
       const within = clamp(place, 0, 0.995);
-      return tidy(middle * within / (1 - within));
+      return tidy((middle * within) / (1 - within));
     },
   };
 }
@@ -39,11 +44,19 @@ function scaleFor(row, usual, compact) {
 // `commit(text, gesture)` is called with each new value. `usual` is the default.
 export function numberBox(row, { label, usual, unit = '', compact = false, commit }) {
   const scale = scaleFor(row, Number(usual), compact);
-  const input = make('input', { role: 'spinbutton', 'aria-label': label, autocomplete: 'off', spellcheck: false });
+  const input = make('input', {
+    role: 'spinbutton',
+    'aria-label': label,
+    autocomplete: 'off',
+    spellcheck: false,
+  });
   const element = make('div.number', {}, input, unit && make('span.unit', {}, unit));
-  let shown = '', busy = false, keyGesture;
+  let shown = '',
+    busy = false,
+    keyGesture;
 
-  const current = () => (Number.isFinite(+input.value) ? +input.value : clamp(+usual || 1, row.minimum, row.maximum));
+  const current = () =>
+    Number.isFinite(+input.value) ? +input.value : clamp(+usual || 1, row.minimum, row.maximum);
   function display(text) {
     if (input.value !== text) input.value = text;
     input.setAttribute('aria-valuetext', `${text} ${row.unit}`.trim());
@@ -66,26 +79,35 @@ export function numberBox(row, { label, usual, unit = '', compact = false, commi
     const gesture = newGesture();
     let place = scale.place(current());
     busy = true;
-    follow(down, (move, across) => {
-      place += across / Math.max(element.clientWidth, 150) / (move.shiftKey ? 8 : 1);
-      slide(scale.value(place), gesture);
-    }, (dragged) => {
-      busy = false;
-      if (!dragged) input.focus();
-    });
+    follow(
+      down,
+      (move, across) => {
+        place += across / Math.max(element.clientWidth, 150) / (move.shiftKey ? 8 : 1);
+        slide(scale.value(place), gesture);
+      },
+      (dragged) => {
+        busy = false;
+        if (!dragged) input.focus();
+      },
+    );
   };
   input.onfocus = () => {
     keyGesture = newGesture();
     input.select();
   };
-  input.oninput = () => { busy = true; };
+  input.oninput = () => {
+    busy = true;
+  };
   input.onblur = commitTyped;
   input.onkeydown = (event) => {
     const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (direction) {
       event.preventDefault();
       busy = false;
-      slide(tidy(current() + direction * scale.step(current()) * (event.shiftKey ? 10 : 1), 12), keyGesture);
+      slide(
+        tidy(current() + direction * scale.step(current()) * (event.shiftKey ? 10 : 1), 12),
+        keyGesture,
+      );
     } else if (event.key === 'Enter') {
       commitTyped();
       input.select();

@@ -13,29 +13,53 @@ let shape = '';
 function entry(selection, symbol, title, ...tools) {
   const id = selection.page ?? selection.owner.join('/');
   const current = JSON.stringify(selection) === JSON.stringify(view.selection);
-  const button = make('button.pick', { onclick: () => changeView({ selection }), 'aria-current': current, title },
-    icon(symbol), make('span', {}, title));
+  const button = make(
+    'button.pick',
+    { onclick: () => changeView({ selection }), 'aria-current': current, title },
+    icon(symbol),
+    make('span', {}, title),
+  );
   return make(`div.item${current ? '.current' : ''}`, { 'data-id': id }, button, tools);
 }
 
 function item(owner) {
-  const name = owner[1], visible = isVisible(owner);
-  const element = entry({ owner }, owner[0] === 'layers' ? familyOf(owner) : schema.collections[owner[0]].item, name,
+  const name = owner[1],
+    visible = isVisible(owner);
+  const element = entry(
+    { owner },
+    owner[0] === 'layers' ? familyOf(owner) : schema.collections[owner[0]].item,
+    name,
     iconButton('remove', `Remove ${name}`, () => removeItem(owner)),
-    iconButton(visible ? 'shown' : 'hidden', `${visible ? 'Hide' : 'Show'} ${name}`, () => toggleVisible(owner)));
+    iconButton(visible ? 'shown' : 'hidden', `${visible ? 'Hide' : 'Show'} ${name}`, () =>
+      toggleVisible(owner),
+    ),
+  );
   element.classList.toggle('off', !visible);
   return element;
 }
 
 function collection([key, { item: noun }]) {
-  const add = () => choose(`New ${noun}`, choicesOf(kindRow(key)).map((kind) => ({
-    name: kind, about: key === 'layers' ? schema.methods[kind].help.split('. ')[0].replace(/`|\.$/g, '') : '',
-    act: () => addItem(key, kind) })));
-  return [make('h2', { 'data-id': key }, key, iconButton('add', `New ${noun}`, add)), ...itemsOf(key).map(item)];
+  const add = () =>
+    choose(
+      `New ${noun}`,
+      choicesOf(kindRow(key)).map((kind) => ({
+        name: kind,
+        about:
+          key === 'layers' ? schema.methods[kind].help.split('. ')[0].replace(/`|\.$/g, '') : '',
+        act: () => addItem(key, kind),
+      })),
+    );
+  return [
+    make('h2', { 'data-id': key }, key, iconButton('add', `New ${noun}`, add)),
+    ...itemsOf(key).map(item),
+  ];
 }
 
 function update() {
-  const wanted = JSON.stringify([view.selection, allItems().map((owner) => [owner, kindOf(owner), isVisible(owner)])]);
+  const wanted = JSON.stringify([
+    view.selection,
+    allItems().map((owner) => [owner, kindOf(owner), isVisible(owner)]),
+  ]);
   if (wanted === shape) return;
   shape = wanted;
   refill(outliner, [
@@ -53,8 +77,12 @@ export function selectNext(direction) {
 
 outliner.onkeydown = (event) => {
   const { owner } = view.selection;
-  const act = { ArrowDown: () => selectNext(1), ArrowUp: () => selectNext(-1), ArrowRight: focusInspector,
-                Delete: () => owner && removeItem(owner) }[event.key];
+  const act = {
+    ArrowDown: () => selectNext(1),
+    ArrowUp: () => selectNext(-1),
+    ArrowRight: focusInspector,
+    Delete: () => owner && removeItem(owner),
+  }[event.key];
   if (!act) return;
   event.preventDefault();
   act();

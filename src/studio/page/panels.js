@@ -5,20 +5,54 @@ import { allItems, choiceOf, itemsOf, kindOf, kindRow, rowsOf, written } from '.
 // Each page takes the keys that begin as it says, and shows `first` at the top.
 export const PAGES = {
   essentials: { title: 'Essentials' },
-  camera: { title: 'Camera', takes: /^camera\./,
-            first: ['camera.eye', 'camera.look_at', 'camera.fov', 'camera.orbit'] },
+  camera: {
+    title: 'Camera',
+    takes: /^camera\./,
+    first: ['camera.eye', 'camera.look_at', 'camera.fov', 'camera.orbit'],
+  },
   air: { title: 'Air', takes: /^air\./, first: ['air.wind', 'air.gust', 'air.gust_time'] },
-  timing: { title: 'Timing', takes: /^(fps|frames|speed|seed)$/, first: ['frames', 'fps', 'speed', 'seed'] },
-  film: { title: 'Film', takes: /^(film|plate)\./,
-          first: ['film.exposure', 'film.glow', 'film.glow_size', 'film.white_balance'] },
-  output: { title: 'Output', takes: /^(?!version$)/, first: ['size', 'output.background', 'output.depth'] },
+  timing: {
+    title: 'Timing',
+    takes: /^(fps|frames|speed|seed)$/,
+    first: ['frames', 'fps', 'speed', 'seed'],
+  },
+  film: {
+    title: 'Film',
+    takes: /^(film|plate)\./,
+    first: ['film.exposure', 'film.glow', 'film.glow_size', 'film.white_balance'],
+  },
+  output: {
+    title: 'Output',
+    takes: /^(?!version$)/,
+    first: ['size', 'output.background', 'output.depth'],
+  },
 };
 
 // What an artist reaches for first in each family of methods, most wanted first.
 const ESSENTIALS = {
-  flame: ['power', 'emitter.radius', 'fuel', 'swirl', 'patchiness', 'shade.brightness', 'height', 'rise',
-          'turbulence.amplitude', 'population', 'births.mean', 'life'],
-  smoke: ['amount', 'density', 'shade.extinction', 'shade.colour', 'births.mean', 'life', 'emitter.radius'],
+  flame: [
+    'power',
+    'emitter.radius',
+    'fuel',
+    'swirl',
+    'patchiness',
+    'shade.brightness',
+    'height',
+    'rise',
+    'turbulence.amplitude',
+    'population',
+    'births.mean',
+    'life',
+  ],
+  smoke: [
+    'amount',
+    'density',
+    'shade.extinction',
+    'shade.colour',
+    'births.mean',
+    'life',
+    'emitter.radius',
+  ],
   ember: ['births.mean', 'population', 'speed', 'life', 'shade.brightness'],
   import: ['file', 'radius', 'shade.extinction'],
 };
@@ -26,14 +60,25 @@ const FAMILY_TITLES = { flame: 'Fire', smoke: 'Smoke', ember: 'Embers' };
 
 // The keys that only some kinds of item use.
 const USED_BY = {
-  objects: { size: /box/, radius: /sphere|capsule|cylinder|logs|coals|stones/, length: /capsule|cylinder/,
-             count: /logs|coals|stones/, file: /mesh/, up: /mesh/ },
+  objects: {
+    size: /box/,
+    radius: /sphere|capsule|cylinder|logs|coals|stones/,
+    length: /capsule|cylinder/,
+    count: /logs|coals|stones/,
+    file: /mesh/,
+    up: /mesh/,
+  },
   lights: { direction: /sun/, angle: /sun/, position: /point/, radius: /point/ },
 };
 
 const LABELS = {
-  fps: 'Frame rate', 'camera.fov': 'Field of view', 'births.mean': 'Birth rate', draw: 'Draw as',
-  'shade.reference': 'Reference heat', 'shade.cast': 'Cast light', 'shade.fuel': 'Fuel type',
+  fps: 'Frame rate',
+  'camera.fov': 'Field of view',
+  'births.mean': 'Birth rate',
+  draw: 'Draw as',
+  'shade.reference': 'Reference heat',
+  'shade.cast': 'Cast light',
+  'shade.fuel': 'Fuel type',
   'output.depth': 'Bit depth',
 };
 
@@ -50,14 +95,23 @@ export function labelOf(key, section) {
 // A shading row's help begins by naming the models that read it.
 function applies(owner, row) {
   if (!owner.length || written(owner, row.key) !== undefined) return true;
-  if (owner[0] !== 'layers') return USED_BY[owner[0]]?.[row.key]?.test(kindOf(owner).toLowerCase()) ?? true;
+  if (owner[0] !== 'layers')
+    return USED_BY[owner[0]]?.[row.key]?.test(kindOf(owner).toLowerCase()) ?? true;
   if (row.key.startsWith('style.')) return choiceOf(owner, 'draw') !== 'volume';
   const model = choiceOf(owner, 'shade.model');
-  return !row.key.startsWith('shade.') || !row.help.startsWith('For `') || model === 'auto' ||
-         row.help.match(/For `[^:]*:/g).join().includes(`\`${model}\``);
+  return (
+    !row.key.startsWith('shade.') ||
+    !row.help.startsWith('For `') ||
+    model === 'auto' ||
+    row.help
+      .match(/For `[^:]*:/g)
+      .join()
+      .includes(`\`${model}\``)
+  );
 }
 
-const usableRows = (owner) => rowsOf(owner).filter((row) => row.key !== 'visible' && applies(owner, row));
+const usableRows = (owner) =>
+  rowsOf(owner).filter((row) => row.key !== 'visible' && applies(owner, row));
 const pick = (rows, keys) => keys.flatMap((key) => rows.filter((row) => row.key === key));
 const pageOf = (row) => Object.keys(PAGES).find((page) => PAGES[page].takes?.test(row.key));
 
@@ -65,8 +119,14 @@ const pageOf = (row) => Object.keys(PAGES).find((page) => PAGES[page].takes?.tes
 function sections(owner, rows, first, titleOf, order = []) {
   const top = pick(rows, first);
   const rest = rows.filter((row) => !top.includes(row));
-  return [{ title: '', owner, rows: top }, ...[...new Set([...order, ...rest.map(titleOf)])]
-    .map((title) => ({ title, owner, rows: rest.filter((row) => titleOf(row) === title) }))];
+  return [
+    { title: '', owner, rows: top },
+    ...[...new Set([...order, ...rest.map(titleOf)])].map((title) => ({
+      title,
+      owner,
+      rows: rest.filter((row) => titleOf(row) === title),
+    })),
+  ];
 }
 
 function essentialsOf(owner, most) {
@@ -76,11 +136,23 @@ function essentialsOf(owner, most) {
 function layerSections(owner) {
   const family = FAMILY_TITLES[familyOf(owner)] ?? 'Particles';
   const titleOf = ({ key }) =>
-    /^(warm_up|steps|start|stop|start_time|stop_time)$/.test(key) ? 'Timing'
-      : { emitter: 'Emitter', births: 'Emitter', shade: 'Shading', style: 'Style',
-          thinning: 'Thinning' }[key.split('.')[0]] ?? family;
+    /^(warm_up|steps|start|stop|start_time|stop_time)$/.test(key)
+      ? 'Timing'
+      : ({
+          emitter: 'Emitter',
+          births: 'Emitter',
+          shade: 'Shading',
+          style: 'Style',
+          thinning: 'Thinning',
+        }[key.split('.')[0]] ?? family);
   const first = ['method', 'draw', ...essentialsOf(owner, 4).map((row) => row.key)];
-  return sections(owner, usableRows(owner), first, titleOf, ['Emitter', family, 'Timing', 'Shading', 'Style']);
+  return sections(owner, usableRows(owner), first, titleOf, [
+    'Emitter',
+    family,
+    'Timing',
+    'Shading',
+    'Style',
+  ]);
 }
 
 function sceneSections(page) {
@@ -88,14 +160,22 @@ function sceneSections(page) {
     const words = key.split('.').filter((word) => word !== page);
     return words.length > 1 ? sentence(words[0]) : 'More';
   };
-  return sections([], rowsOf([]).filter((row) => pageOf(row) === page), PAGES[page].first, titleOf);
+  return sections(
+    [],
+    rowsOf([]).filter((row) => pageOf(row) === page),
+    PAGES[page].first,
+    titleOf,
+  );
 }
 
 function essentialSections() {
   const scene = (title, ...keys) => ({ title, owner: [], rows: pick(rowsOf([]), keys) });
   return [
-    ...itemsOf('layers').map((owner) =>
-      ({ title: owner[1], owner, rows: essentialsOf(owner, familyOf(owner) === 'flame' ? 5 : 2) })),
+    ...itemsOf('layers').map((owner) => ({
+      title: owner[1],
+      owner,
+      rows: essentialsOf(owner, familyOf(owner) === 'flame' ? 5 : 2),
+    })),
     scene('Air', 'air.wind', 'air.gust', 'seed'),
     scene('Look', 'film.exposure', 'film.glow', 'camera.fov'),
   ];
@@ -103,13 +183,22 @@ function essentialSections() {
 
 // A list of sections, each with a title, an owner and rows.
 export function sectionsFor({ page, owner }, query) {
-  const words = query.toLowerCase().split(/\s+/).filter((word) => word);
-  const matches = (holder) => (row) => row.key !== 'version' &&
-    words.every((word) => `${holder[1] ?? ''} ${row.key} ${labelOf(row.key, '')}`.toLowerCase().includes(word));
+  const words = query
+    .toLowerCase()
+    .split(/\s+/)
+    .filter((word) => word);
+  const matches = (holder) => (row) =>
+    row.key !== 'version' &&
+    words.every((word) =>
+      `${holder[1] ?? ''} ${row.key} ${labelOf(row.key, '')}`.toLowerCase().includes(word),
+    );
   let all;
   if (words.length)
-    all = [[], ...allItems()].map((holder) =>
-      ({ title: holder[1] ?? 'Scene', owner: holder, rows: usableRows(holder).filter(matches(holder)) }));
+    all = [[], ...allItems()].map((holder) => ({
+      title: holder[1] ?? 'Scene',
+      owner: holder,
+      rows: usableRows(holder).filter(matches(holder)),
+    }));
   else if (page) all = page === 'essentials' ? essentialSections() : sceneSections(page);
   else if (owner[0] === 'layers') all = layerSections(owner);
   else all = sections(owner, usableRows(owner), [kindRow(owner[0]).key], () => 'Settings');

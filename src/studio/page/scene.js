@@ -2,11 +2,15 @@
 // and a name, as in ['layers', 'flame']. Every scalar is a string, as it was written.
 import { schema, state } from './store.js';
 
-export const isMap = (value) => typeof value === 'object' && value !== null && !Array.isArray(value);
+export const isMap = (value) =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
 export const isKeyed = (value) => isMap(value) && 'keys' in value;
 
 export const lookUp = (path, tree = state.tree) =>
-  path.reduce((node, key) => (isMap(node) && Object.hasOwn(node, key) ? node[key] : undefined), tree);
+  path.reduce(
+    (node, key) => (isMap(node) && Object.hasOwn(node, key) ? node[key] : undefined),
+    tree,
+  );
 
 export const pathOf = (owner, key) => [...owner, ...key.split('.')];
 export const fieldId = (owner, key) => [...owner, key].join('/');
@@ -20,9 +24,16 @@ export const allItems = () => Object.keys(schema.collections).flatMap(itemsOf);
 
 // The row that says what an item is: a layer's method, an object's shape or a light's kind.
 export function kindRow(collection) {
-  if (collection !== 'layers') return schema.collections[collection].rows.find((row) => row.initial === null);
-  return { key: 'method', type: 'choice', initial: null, simulated: true,
-           unit: Object.keys(schema.methods).join('|'), help: 'How its particles are made.' };
+  if (collection !== 'layers')
+    return schema.collections[collection].rows.find((row) => row.initial === null);
+  return {
+    key: 'method',
+    type: 'choice',
+    initial: null,
+    simulated: true,
+    unit: Object.keys(schema.methods).join('|'),
+    help: 'How its particles are made.',
+  };
 }
 
 export const kindOf = (owner) => lookUp([...owner, kindRow(owner[0]).key]);
@@ -30,8 +41,9 @@ export const choicesOf = (row) => row.unit.split('|');
 
 export function rowsOfMethod(name) {
   const { rows, defaults } = schema.methods[name];
-  return [kindRow('layers'), ...rows, ...schema.collections.layers.rows]
-    .map((row) => (row.key in defaults ? { ...row, initial: defaults[row.key] } : row));
+  return [kindRow('layers'), ...rows, ...schema.collections.layers.rows].map((row) =>
+    row.key in defaults ? { ...row, initial: defaults[row.key] } : row,
+  );
 }
 
 export function rowsOf(owner) {
@@ -41,7 +53,8 @@ export function rowsOf(owner) {
 
 export const rowOf = (owner, key) => rowsOf(owner).find((row) => row.key === key);
 export const written = (owner, key) => lookUp(pathOf(owner, key));
-export const valueOf = (owner, key) => written(owner, key) ?? rowOf(owner, key)?.initial ?? undefined;
+export const valueOf = (owner, key) =>
+  written(owner, key) ?? rowOf(owner, key)?.initial ?? undefined;
 
 // Choices are read in any case, and a switch may be written true or false.
 export function choiceOf(owner, key) {
@@ -54,8 +67,10 @@ export function numbersOf(owner, key, moment) {
   let value = valueOf(owner, key);
   if (isKeyed(value)) {
     const first = Object.values(value.keys)[0];
-    const now = moment?.keyed.find(([collection, name, keyed]) =>
-      keyed === key && collection === (owner[0] ?? '') && name === (owner[1] ?? ''))?.[3];
+    const now = moment?.keyed.find(
+      ([collection, name, keyed]) =>
+        keyed === key && collection === (owner[0] ?? '') && name === (owner[1] ?? ''),
+    )?.[3];
     value = !now ? first : Array.isArray(first) ? now.slice(0, first.length) : now[0];
   }
   return Array.isArray(value) ? value.map(Number) : Number(value);
@@ -64,7 +79,10 @@ export function numbersOf(owner, key, moment) {
 // The change that removes an entry, and with it the groups that it leaves empty.
 export function removal(owner, path) {
   let gone = path;
-  while (gone.length > owner.length + 1 && Object.keys(lookUp(gone.slice(0, -1)) ?? {}).length === 1)
+  while (
+    gone.length > owner.length + 1 &&
+    Object.keys(lookUp(gone.slice(0, -1)) ?? {}).length === 1
+  )
     gone = gone.slice(0, -1);
   return [gone];
 }

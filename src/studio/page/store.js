@@ -4,13 +4,16 @@ import { sleep } from './dom.js';
 const listeners = { state: [], view: [], picture: [] };
 
 // 'state': the scene or its file. 'view': how it is looked at. 'picture': what is on screen.
-export const on = (topics, listener) => topics.split(' ').forEach((topic) => listeners[topic].push(listener));
+export const on = (topics, listener) =>
+  topics.split(' ').forEach((topic) => listeners[topic].push(listener));
 export const announce = (topic) => listeners[topic].forEach((listener) => listener());
 
 // An answer is a line of JSON, and then any picture.
 export async function call(name, request = {}) {
-  const response = await fetch(`api/${name}`, { method: 'POST', body: JSON.stringify(request) })
-    .catch(() => Promise.reject(new Error('The studio is not answering. Is it still running?')));
+  const response = await fetch(`api/${name}`, {
+    method: 'POST',
+    body: JSON.stringify(request),
+  }).catch(() => Promise.reject(new Error('The studio is not answering. Is it still running?')));
   const bytes = new Uint8Array(await response.arrayBuffer());
   const end = bytes.indexOf(10);
   const line = new TextDecoder().decode(bytes.subarray(0, end));
@@ -22,7 +25,11 @@ export async function call(name, request = {}) {
 
 export const [schema, state] = await Promise.all([call('schema'), call('state')]);
 
-for (const { rows } of [schema, ...Object.values(schema.collections), ...Object.values(schema.methods)])
+for (const { rows } of [
+  schema,
+  ...Object.values(schema.collections),
+  ...Object.values(schema.methods),
+])
   for (const row of rows) row.unit = row.unit.replace('^2', '²').replace('^3', '³');
 
 export const view = {
@@ -87,7 +94,8 @@ async function drain() {
 // Resolves to null, or to what went wrong. Of the waiting edits of one gesture, the last stands.
 function enqueue(name, build, gesture) {
   return new Promise((settle) => {
-    if (gesture && queue.length > 1 && queue.at(-1).gesture === gesture) queue.pop().settle(undefined);
+    if (gesture && queue.length > 1 && queue.at(-1).gesture === gesture)
+      queue.pop().settle(undefined);
     if (queue.push({ name, build, gesture, settle }) === 1) drain();
   });
 }

@@ -6,28 +6,37 @@ import { on, playRange, state, view } from './store.js';
 import { goTo } from './transport.js';
 
 const timeline = byId('timeline');
-const HEIGHT = 34, MARGIN = 18;
+const HEIGHT = 34,
+  MARGIN = 18;
 let width = 0;
 
 const extent = () => [state.frames[0], Math.max(state.frames[1], playRange()[1], view.frame)];
 
 function draw() {
-  const [first, last] = extent(), each = (width - 2 * MARGIN) / (last - first + 1);
-  const left = (frame) => MARGIN + (frame - first) * each, middle = (frame) => left(frame + 0.5);
+  const [first, last] = extent(),
+    each = (width - 2 * MARGIN) / (last - first + 1);
+  const left = (frame) => MARGIN + (frame - first) * each,
+    middle = (frame) => left(frame + 0.5);
   const context = prepareCanvas(timeline.firstChild, width, HEIGHT);
   const bar = (colour, runs, top = 24, height = 4) => {
     context.fillStyle = colour;
     for (const [from, to] of runs) {
       const start = Math.floor(left(from));
-      if (from <= last) context.fillRect(start, top, Math.ceil(left(Math.min(to, last) + 1)) - start, height);
+      if (from <= last)
+        context.fillRect(start, top, Math.ceil(left(Math.min(to, last) + 1)) - start, height);
     }
   };
   if (view.range) bar('#ffffff0d', [view.range], 2, 26);
   bar('#2e2d2f', [[first, last]]);
   bar('#6b4d38', state.held);
-  bar('#f2944c', [...reel.keys()].map((frame) => [frame, frame]));
+  bar(
+    '#f2944c',
+    [...reel.keys()].map((frame) => [frame, frame]),
+  );
 
-  const steps = [1, 2, 5].flatMap((lead) => [1, 10, 100, 1e3, 1e4, 1e5].map((power) => lead * power));
+  const steps = [1, 2, 5].flatMap((lead) =>
+    [1, 10, 100, 1e3, 1e4, 1e5].map((power) => lead * power),
+  );
   const step = Math.min(...steps.filter((frames) => frames * each >= 64), 1e6);
   context.textAlign = 'center';
   for (let frame = Math.ceil(first / step) * step; frame <= last; frame += step) {
@@ -42,7 +51,8 @@ function draw() {
   for (const time of isKeyed(valueOf([], 'speed')) ? [] : keyTimes())
     context.fill(new Path2D(`M${middle(1 + time * framesASecond)} 21.5l4.5 4.5-4.5 4.5-4.5-4.5z`));
 
-  const x = Math.round(middle(view.frame)), half = context.measureText(view.frame).width / 2 + 6;
+  const x = Math.round(middle(view.frame)),
+    half = context.measureText(view.frame).width / 2 + 6;
   context.fillStyle = '#ece8e3';
   context.fillRect(x - 1, 16, 2, 16);
   context.beginPath();

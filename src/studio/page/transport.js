@@ -11,18 +11,22 @@ let plays = 0;
 // The frames a second that playback has reached lately, or 0.
 export const pace = { measured: 0 };
 
-export const goTo = (frame) => changeView({ frame: clamp(frame, state.frames[0], LAST_FRAME), playing: false });
+export const goTo = (frame) =>
+  changeView({ frame: clamp(frame, state.frames[0], LAST_FRAME), playing: false });
 
 // Frames are due at fixed times, so lateness does not add up. A frame that is not ready holds the
 // clock; one that is ready but late is passed over.
 async function play(ticket) {
   const shownAt = [];
   const going = () => view.playing && plays === ticket;
-  for (let due = performance.now(); going();) {
-    const [first, last] = playRange(), period = 1000 / (view.rate ?? numbersOf([], 'fps'));
-    const after = (steps) => first + (clamp(view.frame, first, last) - first + steps) % (last - first + 1);
+  for (let due = performance.now(); going(); ) {
+    const [first, last] = playRange(),
+      period = 1000 / (view.rate ?? numbersOf([], 'fps'));
+    const after = (steps) =>
+      first + ((clamp(view.frame, first, last) - first + steps) % (last - first + 1));
     const late = Math.max(Math.floor((performance.now() - due) / period) - 1, 0);
-    const steps = reel.has(after(1 + late)) ? 1 + late : 1, plate = reel.get(after(steps));
+    const steps = reel.has(after(1 + late)) ? 1 + late : 1,
+      plate = reel.get(after(steps));
     if (!plate) {
       await sleep(10);
       due = performance.now() - period;
@@ -36,7 +40,7 @@ async function play(ticket) {
       continue;
     }
     if (shownAt.push(performance.now()) > 48) shownAt.shift();
-    pace.measured = 1000 * (shownAt.length - 1) / (shownAt.at(-1) - shownAt[0]) || 0;
+    pace.measured = (1000 * (shownAt.length - 1)) / (shownAt.at(-1) - shownAt[0]) || 0;
     view.frame = plate.frame;
     show(plate, bitmaps);
     changeView({});
@@ -46,7 +50,10 @@ async function play(ticket) {
 export function togglePlay() {
   const [first, last] = playRange();
   pace.measured = 0;
-  changeView({ playing: !view.playing, frame: view.playing ? view.frame : clamp(view.frame, first, last) });
+  changeView({
+    playing: !view.playing,
+    frame: view.playing ? view.frame : clamp(view.frame, first, last),
+  });
   if (view.playing) play(++plays);
 }
 
@@ -68,12 +75,16 @@ function onWhole(id, act) {
 onWhole('frame', goTo);
 onWhole('first', (first) => changeView({ range: [first, Math.max(first, playRange()[1])] }));
 onWhole('last', (last) => changeView({ range: [Math.min(last, playRange()[0]), last] }));
-byId('rate').append(make('option', { value: '' }), ...RATES.map((rate) => make('option', { value: rate }, `${rate} fps`)));
+byId('rate').append(
+  make('option', { value: '' }),
+  ...RATES.map((rate) => make('option', { value: rate }, `${rate} fps`)),
+);
 byId('rate').onchange = ({ target }) => changeView({ rate: +target.value || null });
 byId('rows').onchange = ({ target }) => changeView({ rows: +target.value });
 
 on('state view picture', () => {
-  const [first, last] = playRange(), button = byId('play');
+  const [first, last] = playRange(),
+    button = byId('play');
   for (const [id, value] of Object.entries({ frame: view.frame, first, last }))
     if (document.activeElement !== byId(id)) byId(id).value = value;
   setText(byId('clock'), `${(screen.plate?.moment.time ?? 0).toFixed(2)} s`);

@@ -9,5 +9,8 @@ export const unit = (vector) => scale(vector, 1 / (length(vector) || 1));
 export const cross = ([a, b, c], [x, y, z]) => [b * z - c * y, c * x - a * z, a * y - b * x];
 
 // Anticlockwise about z, seen from above.
-export const turn = ([x, y, z], radians) =>
-  [x * Math.cos(radians) - y * Math.sin(radians), x * Math.sin(radians) + y * Math.cos(radians), z];
+export const turn = ([x, y, z], radians) => [
+  x * Math.cos(radians) - y * Math.sin(radians),
+  x * Math.sin(radians) + y * Math.cos(radians),
+  z,
+];
