@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
@@ -116,4 +117,9 @@ const char *path_name(const char *path) {
 const char *path_extension(const char *path) {
   const char *dot = strrchr(path_name(path), '.');
   return dot ? dot : path + strlen(path);
+}
+
+bool path_of_program(char path[PATH_CAPACITY], Error *error) {
+  return realpath("/proc/self/exe", path) ||
+         FAIL(error, "cannot find this program: %s", strerror(errno));
 }

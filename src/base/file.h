@@ -36,3 +36,5 @@ void drafts_sweep(const char *path);
 const char *path_extension(const char *path);
 // Points past the last slash.
 const char *path_name(const char *path);
+// Where the running program is.
+bool path_of_program(char path[PATH_CAPACITY], Error *error);

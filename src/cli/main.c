@@ -8,15 +8,16 @@
 #include <signal.h>
 #include <string.h>
 
-static const Command *const COMMANDS[] = {&RENDER_COMMAND,  &BAKE_COMMAND,  &EXPORT_COMMAND,
-                                          &ENCODE_COMMAND,  &PATHS_COMMAND,
+static const Command *const COMMANDS[] = {
+    &RENDER_COMMAND,  &BAKE_COMMAND,  &EXPORT_COMMAND, &ENCODE_COMMAND,
+    &FARM_COMMAND,    &PATHS_COMMAND,
 #ifdef HAVE_COMPARE
-                                          COMPARE_COMMANDS,
+    COMPARE_COMMANDS,
 #endif
 #ifdef HAVE_STUDIO
-                                          &STUDIO_COMMAND,
+    &STUDIO_COMMAND,
 #endif
-                                          &SCENES_COMMAND,  &KEYS_COMMAND,  NULL};
+    &SCENES_COMMAND,  &KEYS_COMMAND,  &MANUAL_COMMAND, NULL};
 
 static void print_help(void) {
   puts("Brazier renders fire. Try: brazier render campfire -o fire.mp4\n");

@@ -1,4 +1,5 @@
-cli_sources += files('bake.c', 'encode.c', 'export.c', 'main.c', 'options.c', 'paths.c', 'progress.c', 'render.c', 'run.c', 'scenes.c')
+cli_sources += files('bake.c', 'encode.c', 'export.c', 'farm.c', 'main.c', 'manual.c', 'manual_schema.c',
+  'options.c', 'paths.c', 'progress.c', 'render.c', 'run.c', 'scenes.c')
 
 # All but a CUDA back end, so that the tests can link the emulated one.
 program = declare_dependency(dependencies: [pipeline] + clients,

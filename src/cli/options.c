@@ -28,6 +28,11 @@ static const struct {
     {'h', "help", NULL, "print this"},
     {'V', "version", NULL, "print the version"}};
 
+Flag options_shared_flag(int index) {
+  return index < COUNT_OF(FLAGS) ? (Flag){FLAGS[index].name, FLAGS[index].value, FLAGS[index].help}
+                                 : (Flag){0};
+}
+
 static void print_flag(const char *short_form, Flag flag) {
   char usage[128];
   snprintf(usage, sizeof usage, "%s--%s %s", short_form, flag.name, flag.value ? flag.value : "");
@@ -36,8 +41,7 @@ static void print_flag(const char *short_form, Flag flag) {
 
 void options_print_help(const Command *const *commands) {
   for (int index = 0; index < COUNT_OF(FLAGS); index++)
-    print_flag(FLAGS[index].code == 'o' ? "-o, " : "",
-               (Flag){FLAGS[index].name, FLAGS[index].value, FLAGS[index].help});
+    print_flag(FLAGS[index].code == 'o' ? "-o, " : "", options_shared_flag(index));
   for (; *commands; commands++) {
     if ((*commands)->flags) printf("\nFor %s:\n", (*commands)->name);
     for (const Flag *flag = (*commands)->flags; flag && flag->name; flag++) print_flag("", *flag);
@@ -205,6 +209,7 @@ bool options_parse(int count, char **arguments, const Command *const *commands, 
   list_flags(commands, table);
   options->request.shot.quality = QUALITY_GOOD;
   options->arguments = arguments;
+  options->commands = commands;
   opterr = 0;
   for (int word = optind, code, found;
        (code = getopt_long(count, arguments, "-:o:h", table, &found)) != -1; word = optind) {

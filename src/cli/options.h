@@ -23,7 +23,8 @@ typedef struct {
 } Command;
 
 struct Options {
-  const Command *command;                 // NULL if absent
+  const Command *command; // NULL if absent
+  const Command *const *commands;
   char **arguments;                       // the whole command line, ending in NULL
   const char *words[MAX_WORDS], *subject; // the first of them, or NULL
   int word_count;
@@ -40,6 +41,8 @@ struct Options {
 // `options` starts zeroed, and points into `arguments` afterwards. `commands` ends in NULL.
 bool options_parse(int count, char **arguments, const Command *const *commands, Options *options,
                    Error *error);
+// The flags that every command takes. Past the last, the name is NULL.
+Flag options_shared_flag(int index);
 void options_print_help(const Command *const *commands);
 
 // The last value given to one of the command's own flags, or NULL.

@@ -1,6 +1,5 @@
 #include "formats/frame_cache.h"
 
-#include "base/file.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -108,24 +107,29 @@ static bool read_layer(Mapping *rest, Particles *layer) {
   return ok;
 }
 
-CacheResult frame_cache_read(const char *path, CacheLabel label, Particles *const *layers) {
-  Mapping file;
-  if (!file_map(path, &file, &(Error){0})) return CACHE_ABSENT;
+CacheResult frame_cache_parse(const Mapping *file, CacheLabel label, Particles *const *layers) {
   const FileHeader header = file_header(label);
-  bool ok = file.size >= sizeof header + sizeof(uint64_t) &&
-            memcmp(file.bytes, &header, sizeof header) == 0;
+  bool ok = file->size >= sizeof header + sizeof(uint64_t) &&
+            memcmp(file->bytes, &header, sizeof header) == 0;
   if (ok) {
-    const size_t size = file.size - sizeof(uint64_t);
-    const uint64_t checksum = XXH3_64bits(file.bytes, size);
-    ok = memcmp(file.bytes + size, &checksum, sizeof checksum) == 0;
-    Mapping rest = {file.bytes + sizeof header, size - sizeof header};
+    const size_t size = file->size - sizeof(uint64_t);
+    const uint64_t checksum = XXH3_64bits(file->bytes, size);
+    ok = memcmp(file->bytes + size, &checksum, sizeof checksum) == 0;
+    Mapping rest = {file->bytes + sizeof header, size - sizeof header};
     for (int index = 0; ok && index < label.layer_count; index++)
       ok = read_layer(&rest, layers[index]);
   }
-  file_unmap(&file);
   for (int index = 0; !ok && index < label.layer_count; index++) {
     free(layers[index]->values[CHANNEL_X]);
     *layers[index] = (Particles){0};
   }
   return ok ? CACHE_FOUND : CACHE_DAMAGED;
+}
+
+CacheResult frame_cache_read(const char *path, CacheLabel label, Particles *const *layers) {
+  Mapping file;
+  if (!file_map(path, &file, &(Error){0})) return CACHE_ABSENT;
+  const CacheResult result = frame_cache_parse(&file, label, layers);
+  file_unmap(&file);
+  return result;
 }

@@ -1,5 +1,6 @@
 // One precalculated frame in a file. docs/formats.md gives the layout.
 #pragma once
+#include "base/file.h"
 #include "model/particles.h"
 
 typedef struct {
@@ -13,3 +14,5 @@ typedef enum { CACHE_FOUND, CACHE_ABSENT, CACHE_DAMAGED } CacheResult;
 bool frame_cache_write(const char *path, CacheLabel label, Particles *const *layers, Error *error);
 // Fills the layers only if the file is whole and has this label.
 CacheResult frame_cache_read(const char *path, CacheLabel label, Particles *const *layers);
+// The same from its bytes.
+CacheResult frame_cache_parse(const Mapping *file, CacheLabel label, Particles *const *layers);

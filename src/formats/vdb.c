@@ -1,14 +1,22 @@
 // OpenVDB, through the module that holds its library.
+#include "base/memory.h"
 #include "formats/build_options.h"
 #include "formats/voxels.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
 
-// The loader reads $ORIGIN as the program's folder. The first place is a build's.
+// From the program's folder: a build's place, and an installation's.
 static VdbWriter *load_writer(const char *path, Error *error) {
-  void *module = dlopen("$ORIGIN/src/formats/brazier-vdb.so", RTLD_NOW);
-  if (!module) module = dlopen("$ORIGIN/" INSTALLED_MODULES "/brazier-vdb.so", RTLD_NOW);
+  static const char *const folders[] = {"src/formats", INSTALLED_MODULES};
+  char program[PATH_CAPACITY], name[2 * PATH_CAPACITY];
+  if (!path_of_program(program, error)) return NULL;
+  void *module = NULL;
+  for (int index = 0; !module && index < COUNT_OF(folders); index++) {
+    snprintf(name, sizeof name, "%.*s%s/brazier-vdb.so", (int)(path_name(program) - program),
+             program, folders[index]);
+    module = dlopen(name, RTLD_NOW);
+  }
   VdbWriter *writer = module ? (VdbWriter *)dlsym(module, "brazier_write_vdb") : NULL;
   if (!writer) error_set(error, STATUS_FAILED, "cannot write %s: %s", path, dlerror());
   return writer;

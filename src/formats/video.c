@@ -53,6 +53,7 @@ static bool open_encoder(Video *video, const Image *image, Error *error) {
   frame->color_trc = encoder->color_trc = AVCOL_TRC_BT709;
   frame->colorspace = encoder->colorspace = is_rgb(frame) ? AVCOL_SPC_RGB : AVCOL_SPC_BT709;
   frame->color_range = encoder->color_range = is_rgb(frame) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+  frame->chroma_location = encoder->chroma_sample_location = AVCHROMA_LOC_CENTER;
   frame->pts = -1;
   encoder->framerate = av_d2q(video->fps, 100000);
   encoder->time_base = av_inv_q(encoder->framerate);

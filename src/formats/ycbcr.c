@@ -1,5 +1,4 @@
-// FFmpeg's scaler would average colour without regard to alpha, which darkens a flame's edges, and
-// would round away the dither.
+// Not FFmpeg's scaler, whose plain average of the colours dulls a flame's edges.
 #include "base/memory.h"
 #include "formats/video.h"
 
@@ -34,19 +33,35 @@ static void load_row(const Image *image, int row, size_t width, float *restrict 
   }
 }
 
-// Two rows of chroma become one of half the width, in place. Each sample lies on a left-hand pixel.
-static void halve_chroma(float *upper, const float *lower, size_t width, int plane) {
-  float *top = upper + plane * width, before = 0, before_weight = 0;
-  const float *bottom = lower + plane * width, *top_alpha = upper + ALPHA * width,
-              *bottom_alpha = lower + ALPHA * width;
+// Two rows of chroma become one of half the width, in place. Each four pixels share a colour, which
+// follows those that show the most: the dark beside a flame would wash out its edge.
+static void halve_chroma(float *upper, const float *lower, size_t width) {
   for (size_t x = 0; x < width; x += 2) {
-    const float own = top[x] * top_alpha[x] + bottom[x] * bottom_alpha[x];
-    const float after = top[x + 1] * top_alpha[x + 1] + bottom[x + 1] * bottom_alpha[x + 1];
-    const float after_weight = top_alpha[x + 1] + bottom_alpha[x + 1];
-    top[x / 2] = (before + 2 * own + after) /
-                 (before_weight + 2 * (top_alpha[x] + bottom_alpha[x]) + after_weight + 1e-9f);
-    before = after;
-    before_weight = after_weight;
+    float blue = 0, red = 0, total = 1e-9f;
+    for (size_t corner = 0; corner < 4; corner++) {
+      const float *pixel = (corner < 2 ? upper : lower) + x + corner % 2;
+      const float weight = (pixel[Y * width] + 0.02f) * pixel[ALPHA * width];
+      blue += weight * pixel[CB * width];
+      red += weight * pixel[CR * width];
+      total += weight;
+    }
+    upper[CB * width + x / 2] = blue / total;
+    upper[CR * width + x / 2] = red / total;
+  }
+}
+
+// Encoders smooth a fine random dither away, and 8 bits then show as bands in dark smoke. A regular
+// one two codes wide costs them little, and survives. It spares black and what is bright.
+static void dither(float *values, size_t count, int row) {
+  static const float BAYER[4][4] = {{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
+  const float *pattern = BAYER[row % 4];
+  for (size_t x = 0; x < count; x++) {
+    const float rising = values[x], falling = (0.6f - rising) / 32,
+                least = rising < falling ? rising : falling;
+    values[x] += (pattern[x % 4] - 7.5f) / 8 *
+                 (least < 0            ? 0
+                  : least < 1 / 219.0f ? least
+                                       : 1 / 219.0f);
   }
 }
 
@@ -70,12 +85,12 @@ bool ycbcr_fill(const Image *image, AVFrame *frame, Error *error) {
   for (int row = 0; rows && row < frame->height; row++) {
     float *own = rows + (size_t)(row & halved) * 4 * width;
     load_row(image, row, width, own);
-    store_plane(own, width, Y, row, depth, frame);
-    if (layout->nb_components == 4)
-      store_plane(own + ALPHA * width, width, ALPHA, row, depth, frame);
-    for (int plane = CB; (row & halved) == halved && plane <= CR; plane++) {
-      if (halved) halve_chroma(rows, own, width, plane);
+    if (row & halved) halve_chroma(rows, own, width);
+    for (int plane = CB; (row & halved) == halved && plane <= CR; plane++)
       store_plane(rows + plane * width, width >> halved, plane, row >> halved, depth, frame);
+    for (int plane = Y; plane < layout->nb_components; plane += ALPHA) {
+      if (depth == 8) dither(own + plane * width, width, row);
+      store_plane(own + plane * width, width, plane, row, depth, frame);
     }
   }
   free(rows);
