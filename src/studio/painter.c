@@ -1,6 +1,7 @@
 #include "studio/painter.h"
 
 #include "base/memory.h"
+#include "pipeline/loop.h"
 #include "render/camera.h"
 #include "scene/scene.h"
 #include "studio/fields.h"
@@ -123,7 +124,9 @@ static bool paint(Painter *painter, const Order *order, Sample *sample, Answer *
   Shot *shot = &painter->shot;
   const Image *image = &painter->picture.image;
   const double began_s = wall_seconds();
-  if (!open_shot(painter, &order->framing, error)) return false;
+  if (!open_shot(painter, &order->framing, error) ||
+      !loop_check(shot->scene, (FrameRange){order->frame, order->frame, 1}, error))
+    return false;
   // A fire that is still being lit stands in for the frame that was asked for.
   Frame frame = {.number = sample->number < 1 ? order->frame : sample->number};
   for (; sample->layer_count; sample->layer_count--)

@@ -1,6 +1,7 @@
 #include "studio/simulator.h"
 
 #include "base/memory.h"
+#include "pipeline/loop.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>
@@ -81,17 +82,11 @@ static void keep(Simulator *simulator, Kept *kept, bool simulated) {
   pthread_mutex_unlock(&simulator->lock);
 }
 
-// Takes the particles out of `frame`, and onto the host.
+// Takes the particles out of `frame`.
 static void keep_frame(Simulator *simulator, const Shot *shot, Frame *frame, double began_s,
                        Error *error) {
   Kept *kept = memory_zeroed(1, sizeof *kept, error);
   if (!kept) return;
-  for (int index = 0; index < shot->scene->layer_count; index++)
-    device_move_particles(shot->simulating, &frame->layers[index], false);
-  if (!device_finish(shot->simulating, error)) {
-    free(kept);
-    return;
-  }
   Sample *sample = &kept->sample;
   if (!frame->cached) arrows_sample(shot->simulation, shot->scene, frame->layers, &sample->arrows);
   kept->bytes = sizeof *kept;
@@ -138,6 +133,7 @@ static int await_need(Simulator *simulator) {
 
 // One frame at a time, keeping those on the way, so that scrubbing back is free.
 static void serve(Simulator *simulator, Shot *shot, Error *error) {
+  Looping looping = {0};
   for (int needed, reached = MAX_FRAME; !error->status && (needed = await_need(simulator));) {
     const double began_s = wall_seconds();
     Frame frame = {.number = needed};
@@ -146,11 +142,20 @@ static void serve(Simulator *simulator, Shot *shot, Error *error) {
       if (needed <= reached) reached = restart(shot, error);
       frame.number = reached += reached < 1 ? LIGHTING_STRIDE : 1;
     }
-    if (!error->status && shot_simulate(shot, &frame, error) &&
-        (frame.number < 1 || shot_write_cache(shot, &frame, error)))
+    // A loop's first frames need its end, which is sought once the fire has been seen to light.
+    if (!error->status && frame.number >= 1 && shot->scene->output.loop_frames &&
+        !looping.survivors) {
+      loop_prepare(&looping, shot, error);
+      reached = MAX_FRAME;
+    } else if (!error->status && shot_simulate(shot, &frame, error) &&
+               frame_to_host(shot, &frame, error) &&
+               (frame.number < 1 || (shot_write_cache(shot, &frame, error) &&
+                                     loop_apply(&looping, shot->scene, &frame, error)))) {
       keep_frame(simulator, shot, &frame, began_s, error);
+    }
     frame_release(shot, &frame);
   }
+  loop_release(&looping, shot->scene);
 }
 
 static void simulate(void *context) {

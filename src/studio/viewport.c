@@ -49,7 +49,7 @@ bool viewport_show(Viewport *viewport, int which, const char *path, const char *
   if (scene) {
     assets_load(scene, &(Error){0}); // a bad one is reported with the picture
     const Cache cache = cache_open(scene, NULL);
-    shown.key = cache.key;
+    shown.key = cache.key + (uint64_t)scene->output.loop_frames; // a loop has other particles
     shown.simulated = cache.layer_count;
     scene_free(scene);
   }

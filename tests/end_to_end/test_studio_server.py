@@ -136,6 +136,18 @@ def test_frames_past_the_memory_limit_come_back_the_same():
         assert same(picture(session, 1), first)
 
 
+def test_a_loop_is_shown_as_it_is_rendered():
+    with studio(
+        text="size: [96, 64]\nlayers: {main: {method: flame-ballistic, population: 300}}"
+    ) as session:
+        plain = picture(session, 2)
+        assert session.edit("output.loop", 5)["frames"] == [1, 5]
+        looped = picture(session, 2)
+        session.call("save")
+    run("render scene.yaml --frames 2 --quality draft -o two.png")
+    assert same(looped, png("two.png")) and not same(looped, plain)
+
+
 def test_a_baked_cache_spares_the_simulation():
     Path("scene.yaml").write_text(SCENE)
     run("render scene.yaml --cache baked --frames 5 --quality draft -o five.png")

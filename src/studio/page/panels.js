@@ -13,8 +13,8 @@ export const PAGES = {
   air: { title: 'Air', takes: /^air\./, first: ['air.wind', 'air.gust', 'air.gust_time'] },
   timing: {
     title: 'Timing',
-    takes: /^(fps|frames|speed|seed)$/,
-    first: ['frames', 'fps', 'speed', 'seed'],
+    takes: /^(fps|frames|speed|seed|output\.loop)$/,
+    first: ['frames', 'fps', 'speed', 'output.loop', 'seed'],
   },
   film: {
     title: 'Film',

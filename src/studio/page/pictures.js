@@ -227,9 +227,14 @@ export async function run() {
 }
 
 let wish = '',
+  frames = String(state.frames),
   simulation = state.simulation;
 on('state view', () => {
-  view.frame = Math.max(view.frame, state.frames[0]);
+  if (frames !== String(state.frames)) {
+    frames = String(state.frames);
+    view.frame = clamp(view.frame, ...state.frames);
+    view.range &&= view.range.map((frame) => clamp(frame, ...state.frames));
+  }
   if (view.live) view.accepted = state.simulation;
   if (simulation !== state.simulation) {
     simulation = state.simulation;
