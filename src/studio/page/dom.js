@@ -25,6 +25,7 @@ const ICONS = {
   help: 'M1.5 4h13v8.5h-13zM4 6.8h.1m2.6 0h.1m2.5 0h.1m2.5 0h.1M5 9.8h6',
   four: 'M2 3h12v10H2zM8 3v10M2 8h12',
   centre: 'M2 5.5V3h3m6 0h3v2.5m0 5V13h-3m-6 0H2v-2.5M8 8h.1',
+  widen: 'M9.5 2.5h4v4m0-4L9 7M6.5 13.5h-4v-4m0 4L7 9',
   pin: 'M5.5 2h5M6.5 2v4L4 9.5h8L9.5 6V2M8 9.5V14',
   reset: 'M3.5 3.5v9M12.5 3.5 6 8l6.5 4.5z',
   back: 'M10 3.5 5.5 8l4.5 4.5',

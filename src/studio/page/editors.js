@@ -205,7 +205,7 @@ function ramp(row, label, commit) {
 
   return {
     element: make(
-      'div.stack.wide',
+      'div.stack.across',
       {},
       make(
         'div.several',

@@ -56,7 +56,7 @@ function keyframeEditor(row, label, count, commit) {
   return {
     element: ease.element,
     below: make(
-      'div.stack.wide.keys',
+      'div.stack.across.keys',
       {},
       entries.map(({ element }) => element),
     ),

@@ -66,6 +66,13 @@ const COMMANDS = {
     layout('yz', ['4'], 'YZ, from the side'),
     layout('four', ['5'], 'Four in one'),
     { id: 'recentre', keys: ['F'], about: 'Centre XY, XZ and YZ', act: centreFlatViews },
+    {
+      id: 'widen',
+      keys: ['W'],
+      about: 'Hide or show the panels',
+      pressed: () => view.wide,
+      act: () => changeView({ wide: document.body.classList.toggle('wide') }),
+    },
     { keys: ['Drag', 'Arrows'], about: 'Orbit; with Shift, pan' },
     {
       keys: ['+', '='],

@@ -5,11 +5,13 @@ import { newGesture } from './store.js';
 // How far one drag goes in a range that has no natural scale.
 const REACHES = { degrees: 90, 'degrees/s': 90, K: 1000, 'm/s': 4 };
 
+const DRAG_PX = 260; // for the whole of a box's scale
+
 const isWhole = (row) => row.type === 'integer' || row.type === 'size';
 const tidy = (number, digits = 3) => Number(number.toPrecision(digits));
 
 // Maps a value to a place along the box and back. Most ranges are far wider than is useful, so
-// there the default lies in the middle, and each halving of what is left doubles the value.
+// there the default lies in the middle, on a scale that is logarithmic but starts at zero.
 function scaleFor(row, usual, compact) {
   const { minimum, maximum } = row;
   const span = maximum - minimum;
@@ -33,11 +35,8 @@ function scaleFor(row, usual, compact) {
     filled: true,
     step: (value) =>
       Math.max(10 ** Math.floor(Math.log10(Math.max(value, middle / 10)) - 1), +isWhole(row)),
-    place: (value) => value / (value + middle),
-    value(place) {
-      const within = clamp(place, 0, 0.995);
-      return tidy((middle * within) / (1 - within));
-    },
+    place: (value) => Math.log1p((4 * value) / middle) / Math.log(25),
+    value: (place) => tidy((middle * (25 ** Math.max(place, 0) - 1)) / 4),
   };
 }
 
@@ -82,7 +81,7 @@ export function numberBox(row, { label, usual, unit = '', compact = false, commi
     follow(
       down,
       (move, across) => {
-        place += across / Math.max(element.clientWidth, 150) / (move.shiftKey ? 8 : 1);
+        place += across / DRAG_PX / (move.shiftKey ? 8 : 1);
         slide(scale.value(place), gesture);
       },
       (dragged) => {

@@ -41,16 +41,13 @@ export const panes = () => (view.layout === 'four' ? ['camera', 'xy', 'xz', 'yz'
 function sizeFor(level) {
   const full = numbersOf([], 'size'),
     across = view.layout === 'four' ? 2 : 1;
-  const fine = Math.min(
-    1,
-    (view.size[0] * devicePixelRatio) / across / full[0],
-    MOST_PIXELS_A_SIDE / Math.max(...full),
-  );
-  const kept = Math.min(fine, view.rows / across / Math.min(...full));
+  const most = Math.min(1, MOST_PIXELS_A_SIDE / Math.max(...full));
+  const fine = Math.min(most, (view.size[0] * devicePixelRatio) / across / full[0]);
+  const kept = Math.min(most, view.rows / across / Math.min(...full));
   const quick = Math.sqrt(
     quickPixels / (full[0] * full[1] * panes().length * (state.pinned ? 2 : 1)),
   );
-  const scale = level === FINE ? fine : level === REEL ? kept : Math.min(kept, quick);
+  const scale = level === FINE ? fine : level === REEL ? kept : Math.min(fine, kept, quick);
   return full.map((side) => Math.max(Math.round(side * scale), 1));
 }
 

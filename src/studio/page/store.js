@@ -44,6 +44,7 @@ export const view = {
   layout: 'camera',
   flat: null, // the centre and extent of the XY, XZ and YZ views
   overlays: { axes: false, emitters: false, paths: false, air: false },
+  wide: false, // with the side panels hidden
   wipe: 0.5,
   size: [0, 0], // of the picture on screen, in CSS pixels
   selection: { page: 'essentials' },
