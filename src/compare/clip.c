@@ -99,11 +99,10 @@ bool clip_prepare(Clip *clip, int frame, const int size_px[2], Pool *pool, Take 
       fit_panel(&clip->decoded, size_px, pool, take, error);
   } else if (shot_particles(&clip->shot, &take->frame, error)) {
     clip->frames_simulated += !take->frame.cached && clip->shot.cache.layer_count;
-    take->particle_count = frame_particle_count(&take->frame);
+
     take->simulation_bytes = clip->shot.simulating->reserved_bytes;
-    take->particle_bytes = 0;
     for (int layer = 0; layer < clip->scene->layer_count; layer++)
-      take->particle_bytes += particles_bytes(&take->frame.layers[layer]);
+      take->simulation_bytes += particles_bytes(&take->frame.layers[layer]);
   }
   pool_keep_ledger(pool, NULL);
   return !error->status;
@@ -115,6 +114,9 @@ bool clip_draw(Clip *clip, Frame *particles, const int size_px[2], Pool *pool, T
   Image *image = &take->picture.image;
   image->format = PANEL_PIXELS;
   take->panel = image;
+  take->particle_count = 0;
+  for (int layer = 0; layer < clip->scene->layer_count; layer++)
+    if (clip->scene->layers[layer].visible) take->particle_count += particles->layers[layer].count;
   if (shot_render(&clip->shot, particles, &take->picture, 1, error) &&
       shot_fetch(&clip->shot, &take->picture, 1, error) &&
       (image->width_px != size_px[0] || image->height_px != size_px[1]))

@@ -25,9 +25,9 @@ typedef struct {
   Frame frame;
   Picture picture;
   Image fitted;
-  const Image *panel; // one of those two
-  long long particle_count;
-  size_t simulation_bytes, particle_bytes, rendering_bytes;
+  const Image *panel;                       // one of those two
+  long long particle_count;                 // in the visible layers
+  size_t simulation_bytes, rendering_bytes; // the first with the frame's particles
 } Take;
 
 // With all its overrides.

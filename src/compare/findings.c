@@ -111,7 +111,7 @@ static void show_cost(const Findings *findings) {
   }
   report_chart(report, &chart);
   show_trace(findings, MEASURE_PARTICLES,
-             (Chart){"particles", "Particles", "Alive in each frame, in all layers.",
+             (Chart){"particles", "Particles", "In each frame's visible layers.",
                      .y = {"Particles", .from_zero = true}});
 }
 
@@ -174,7 +174,7 @@ static void show_ember_charts(const Findings *findings, double low_m, double hig
                    "A peak is a height at which embers gather.", .x = {"Height (m)"},
                    .y = {"Share of the embers (% per m)", .from_zero = true}},
         turns = {"ember-turns", "Turn angles",
-                 "From one frame's travel to the next's. Lone peaks are corners.",
+                 "From one frame's heading to the next's. Lone peaks are corners.",
                  .x = {"Turn (degrees)", .from_zero = true},
                  .y = {"Share of the turns (% per degree)", .logarithmic = true}};
   double sharpest = 15;
@@ -182,6 +182,7 @@ static void show_ember_charts(const Findings *findings, double low_m, double hig
     const Embers *embers = findings->record->clips[clip].embers;
     while (embers && embers_turns_between(embers, sharpest, 180) > 0.02) sharpest += 15;
   }
+  turns.x.to = sharpest;
   const double band_m = (high_m - low_m) / 60;
   for (int clip = 0; clip < findings->lineup->count; clip++) {
     const Embers *embers = findings->record->clips[clip].embers;
@@ -193,8 +194,11 @@ static void show_ember_charts(const Findings *findings, double low_m, double hig
                   100 * embers_between(embers, from_m, from_m + band_m) / band_m);
     }
     if (embers->turn_count) begin_series(findings, &turns, clip);
-    for (int degrees = 0; embers->turn_count && degrees <= sharpest; degrees++) {
-      const double from = fmax(degrees - 0.5, 0), to = fmin(degrees + 0.5, 180);
+    // Sharp turns are rare, so their bins are wider.
+    for (int degrees = 0, width = 1; embers->turn_count && degrees <= sharpest; degrees += width) {
+      const double from = fmax(degrees - width / 2.0, 0);
+      width = degrees < 30 ? 1 : 5;
+      const double to = fmin(degrees + width / 2.0, 180);
       chart_point(&turns, degrees, 100 * embers_turns_between(embers, from, to) / (to - from));
     }
   }

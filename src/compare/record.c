@@ -110,7 +110,7 @@ static void read_measures(const Record *record, int index, int item, const Take 
   const Score score = own->standing == NO_REFERENCE
                           ? (Score){NAN, NAN, NAN}
                           : record->likeness.standings[own->standing].latest;
-  values[MEASURE_PARTICLES] = clip->scene ? (double)takes[clip->simulator].particle_count : NAN;
+  values[MEASURE_PARTICLES] = clip->scene ? (double)takes[index].particle_count : NAN;
   values[MEASURE_HEIGHT_PX] = own->has_flame ? own->activity.tip_px : NAN;
   values[MEASURE_HEIGHT_M] =
       clip->scene && !clip->request->own_size
@@ -140,9 +140,9 @@ void record_pictures(Record *record, int item, const Take *takes) {
   for (int index = 0; index < lineup->count; index++) {
     ClipRecord *clip = &record->clips[index];
     const Take *source = &takes[lineup->clips[index].simulator];
-    clip->most_particles = MAX(clip->most_particles, source->particle_count);
-    clip->most_bytes = MAX(clip->most_bytes, source->simulation_bytes + source->particle_bytes +
-                                                 takes[index].rendering_bytes);
+    clip->most_particles = MAX(clip->most_particles, takes[index].particle_count);
+    clip->most_bytes =
+        MAX(clip->most_bytes, source->simulation_bytes + takes[index].rendering_bytes);
     double values[MEASURE_COUNT];
     read_measures(record, index, item, takes, values);
     spectrum_add(&clip->flicker, values[MEASURE_LUMINANCE]);

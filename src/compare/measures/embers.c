@@ -4,6 +4,9 @@
 
 enum { MIDDLE = HEIGHT_BINS / 2, TURN_BINS_PER_DEGREE = TURN_BINS / 180 };
 
+// Embers that lie or hop on the ground are no longer on a path.
+static const double LANDED_M = 0.01;
+
 bool layer_has_embers(const Layer *layer) {
   return layer->visible &&
          (layer->shade.model == MODEL_EMBER || strncmp(layer->method->name, "ember-", 6) == 0);
@@ -40,15 +43,15 @@ static void add_turn(Embers *embers, const double before[3], const double after[
 static void follow(Embers *embers, Sighting now, double interval_s) {
   const uint32_t key = random_key((uint32_t)now.layer, (uint32_t)(int64_t)now.id);
   Sighting *last = &embers->followed[key % FOLLOWED_EMBERS];
-  const bool taken = last->sightings && last->frame >= now.frame - 1;
+  const bool taken = last->frame && last->frame >= now.frame - 1;
   if (taken) {
     if (last->frame == now.frame || last->layer != now.layer || last->id != now.id ||
         fabs(now.age_s - last->age_s - interval_s) > interval_s / 4 + fabs(now.age_s / 200.0))
       return;
-    for (int axis = 0; axis < 3; axis++)
-      now.travel_m[axis] = now.position_m[axis] - last->position_m[axis];
-    if (last->sightings > 1) add_turn(embers, last->travel_m, now.travel_m);
-    now.sightings = 2;
+    for (int axis = 0; axis < 3 && !now.has_heading; axis++)
+      now.heading[axis] = now.position_m[axis] - last->position_m[axis];
+    if (last->has_heading) add_turn(embers, last->heading, now.heading);
+    now.has_heading = true;
   }
   *last = now;
 }
@@ -59,13 +62,17 @@ void embers_add(Embers *embers, const Scene *scene, const Particles *layers, dou
     if (!layer_has_embers(&scene->layers[layer])) continue;
     const Particles *particles = &layers[layer];
     const float *ids = particles->values[CHANNEL_ID], *ages = particles->values[CHANNEL_AGE];
-    const bool timed = ages && layer_is_simulated(&scene->layers[layer]);
+    const bool simulated = layer_is_simulated(&scene->layers[layer]);
     for (int index = 0; index < particles->count; index++) {
-      Sighting now = {layer, embers->frame_count, 1, .age_s = timed ? ages[index] : NAN};
+      Sighting now = {layer, embers->frame_count, .age_s = ages && simulated ? ages[index] : NAN,
+                      .has_heading = (particles->present & VELOCITY_CHANNELS) == VELOCITY_CHANNELS};
+      for (int axis = 0; axis < 3 && now.has_heading; axis++)
+        now.heading[axis] = particles->values[CHANNEL_VX + axis][index];
       for (int axis = 0; axis < 3; axis++)
         now.position_m[axis] =
             particles->origin_m[axis] + particles->values[CHANNEL_X + axis][index];
-      if (!isfinite(now.position_m[0] + now.position_m[1] + now.position_m[2]) || now.age_s < 0)
+      if (!isfinite(now.position_m[0] + now.position_m[1] + now.position_m[2]) || now.age_s < 0 ||
+          (simulated && fabs(now.position_m[2]) < LANDED_M))
         continue;
       add_height(embers, now.position_m[2]);
       if (!ids) continue;

@@ -7,9 +7,10 @@ enum { HEIGHT_BINS = 2048, TURN_BINS = 1800, FOLLOWED_EMBERS = 1 << 14 };
 
 // Where an ember was last seen.
 typedef struct {
-  int layer, frame, sightings;
+  int layer, frame; // the second is 0 if none has been
   float id, age_s;
-  double position_m[3], travel_m[3];
+  double position_m[3], heading[3];
+  bool has_heading; // its velocity, or failing that its travel since the frame before
 } Sighting;
 
 typedef struct {
@@ -37,7 +38,7 @@ typedef struct {
 // The fullest band that is a tenth as tall as the middle 98% of the embers, against an even spread.
 Bunching embers_bunching(const Embers *embers);
 
-// Turns are between one frame's travel and the next's. All three are NaN if none was seen.
+// Turns are from one frame's heading to the next's. All three are NaN if none was seen.
 double embers_turns_between(const Embers *embers, double low_degrees, double high_degrees);
 double embers_mean_turn_degrees(const Embers *embers);
 // The share of all turning that the sharpest twentieth of the turns do: 0.05 for a circle, and 1

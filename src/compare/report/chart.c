@@ -92,8 +92,10 @@ static Scale fit_scale(const Chart *chart, bool upward) {
   scale.step = round_step((scale.high - scale.low) / (upward ? 7 : 8));
   if (scale.logarithmic) scale.step = fmax(scale.step, 1);
   const double grain = scale.logarithmic ? 0.1 : scale.step;
+  if (scale.logarithmic) scale.low -= 0.03, scale.high += 0.03; // keeps marks off the axes
   scale.low = grain * floor(scale.low / grain + 1e-9);
-  scale.high = grain * ceil(scale.high / grain - 1e-9);
+  if (axis->from == axis->to || scale.high > axis->to)
+    scale.high = grain * ceil(scale.high / grain - 1e-9);
   return scale;
 }
 

@@ -7,7 +7,7 @@ enum { FRAMES_PER_S = 50 };
 
 #define EMBER_SCENE(layers)                                                                        \
   "fps: 50\n"                                                                                      \
-  "camera: {eye: [0, -3.4, 0.9], look_at: [0, 0, 0.78], fov: 30, shutter: 720}\n"                  \
+  "camera: {eye: [0, -3.4, 0.9], look_at: [0, 0, 0.78], fov: 30, shutter: 360}\n"                  \
   "air: {resolution: 0.4}\n"                                                                       \
   "layers: {" layers "}\n"
 
@@ -21,7 +21,8 @@ const ClipRequest CONTESTANTS[CONTESTANT_COUNT] = {
     {.source = "ember-flow",
      .text = EMBER_SCENE(
          "fire: {method: flame-flow, emitter: {radius: 0.17}, detail: 0.3, visible: no}, "
-         "main: {method: ember-flow, births: {mean: 260}, "
+         "main: {method: ember-flow, births: {mean: 260}, diameter: [0.0002, 0.0007], speed: [0.5, "
+         "2], "
          "emitter: {centre: [0, 0, 0.1], radius: 0.12}}")}};
 
 // With room for `population` embers, and none alive.
