@@ -55,14 +55,26 @@ static void cut_patch(const Image *image, Place place, Patch *patch) {
   }
 }
 
-// `sign` is -1 for a filter that is odd.
-KERNEL Real convolve(const float *centre, int stride, const Filter *filter, int reach, float sign) {
-  Real sum = filter->weights[0] * load(centre);
-  UNROLL
-  for (int tap = 1; tap <= reach; tap++)
-    sum +=
-        filter->weights[tap] * (load(centre + tap * stride) + sign * load(centre - tap * stride));
-  return sum;
+// Filters a tile's row of values, whose neighbours lie `stride` away. Several vectors at once share
+// each weight and hide each other's latency. `sign` is -1 for a filter that is odd.
+KERNEL void convolve(const float *from, int stride, const Filter *filter, int reach, float sign,
+                     float to[SIDE]) {
+  enum { GROUP = SIDE / LANES < 8 ? SIDE / LANES : 8 };
+  for (int x = 0; x < SIDE; x += GROUP * LANES) {
+    Real sums[GROUP];
+    UNROLL
+    for (int part = 0; part < GROUP; part++)
+      sums[part] = filter->weights[0] * load(from + x + part * LANES);
+    for (int tap = 1; tap <= reach; tap++) {
+      const float *ahead = from + x + tap * stride, *behind = from + x - tap * stride;
+      UNROLL
+      for (int part = 0; part < GROUP; part++)
+        sums[part] += filter->weights[tap] *
+                      (load(ahead + part * LANES) + sign * load(behind + part * LANES));
+    }
+    UNROLL
+    for (int part = 0; part < GROUP; part++) store(to + x + part * LANES, sums[part]);
+  }
 }
 
 // CIE XYZ, with white at 1, 1, 1.
@@ -83,8 +95,9 @@ KERNEL Real cube_root(Real x) {
 
 KERNEL Real lab_curve(Real x) {
   const float knee = 6 / 29.0f;
-  return choose(x > knee * knee * knee, cube_root(maximum_of(x, 1e-3f)),
-                x * (1 / (3 * knee * knee)) + 4 / 29.0f);
+  const Real dim = x * (1 / (3 * knee * knee)) + 4 / 29.0f;
+  const Mask bright = x > knee * knee * knee;
+  return any_lane(bright) ? choose(bright, cube_root(maximum_of(x, 1e-3f)), dim) : dim;
 }
 
 // L*a*b*, with the Hunt effect: colours look weaker when dim.
@@ -102,61 +115,85 @@ KERNEL Real colour_distance(Vector a, Vector b) {
 }
 
 enum { ACHROMATIC, RED_GREEN, BLUE_YELLOW, SMOOTH = BLUE_YELLOW + 2, EDGE, POINT, FILTER_COUNT };
+enum { FEATURE_REACH = FILTER_REACH - 1 };
 
-static void filter_across(const Viewer *viewer, const int32_t *pixels,
-                          float to[FILTER_COUNT][SIDE]) {
-  _Alignas(64) float opponent[3][PADDED_SPAN];
-  for (int x = 0; x < PADDED_SPAN; x += LANES) {
-    const Vector xyz = relative_xyz(light_of(viewer, load_whole(pixels + x)));
-    store(opponent[0] + x, xyz.y);
-    store(opponent[1] + x, xyz.x - xyz.y);
-    store(opponent[2] + x, xyz.y - xyz.z);
-  }
-  for (int x = 0; x < SIDE; x += LANES) {
-    const float *grey = opponent[0] + FILTER_REACH + x, *red = opponent[1] + FILTER_REACH + x,
-                *yellow = opponent[2] + FILTER_REACH + x;
-    const Real results[FILTER_COUNT] = {
-        convolve(grey, 1, &viewer->achromatic, SHARP_REACH, 1),
-        convolve(red, 1, &viewer->red_green, SHARP_REACH, 1),
-        convolve(yellow, 1, &viewer->blue_yellow[0], FILTER_REACH, 1),
-        convolve(yellow, 1, &viewer->blue_yellow[1], FILTER_REACH, 1),
-        convolve(grey, 1, &viewer->smooth, FILTER_REACH - 1, 1),
-        convolve(grey, 1, &viewer->edge, FILTER_REACH - 1, -1),
-        convolve(grey, 1, &viewer->point, FILTER_REACH - 1, 1)};
-    UNROLL
-    for (int filter = 0; filter < FILTER_COUNT; filter++) store(to[filter] + x, results[filter]);
+KERNEL bool is_black(const int32_t *pixels) {
+  Whole any = whole(0);
+  for (int x = 0; x < PADDED_SPAN; x += LANES) any |= load_whole(pixels + x);
+  return !any_lane((any & 0xffffff) != 0);
+}
+
+static void filter_across(const Viewer *viewer, const Patch *patch, int rows,
+                          float to[FILTER_COUNT][SPAN][SIDE]) {
+  _Alignas(64) float opponent[SPAN][3][PADDED_SPAN];
+  for (int y = 0; y < rows; y++)
+    for (int x = 0; x < PADDED_SPAN; x += LANES) {
+      const Whole pixels = load_whole(patch->pixels[y] + x) & 0xffffff;
+      const Vector xyz = any_lane(pixels != 0) ? relative_xyz(light_of(viewer, pixels))
+                                               : vector(real(0), real(0), real(0));
+      store(opponent[y][0] + x, xyz.y);
+      store(opponent[y][1] + x, xyz.x - xyz.y);
+      store(opponent[y][2] + x, xyz.y - xyz.z);
+    }
+  for (int y = 0; y < rows; y++) {
+    if (is_black(patch->pixels[y])) {
+      for (int filter = 0; filter < FILTER_COUNT; filter++)
+        memset(to[filter][y], 0, sizeof to[0][0]);
+      continue;
+    }
+    const float *grey = opponent[y][0] + FILTER_REACH, *red = opponent[y][1] + FILTER_REACH,
+                *yellow = opponent[y][2] + FILTER_REACH;
+    convolve(grey, 1, &viewer->achromatic, SHARP_REACH, 1, to[ACHROMATIC][y]);
+    convolve(red, 1, &viewer->red_green, SHARP_REACH, 1, to[RED_GREEN][y]);
+    for (int part = 0; part < 2; part++)
+      convolve(yellow, 1, &viewer->blue_yellow[part], FILTER_REACH, 1, to[BLUE_YELLOW + part][y]);
+    convolve(grey, 1, &viewer->smooth, FEATURE_REACH, 1, to[SMOOTH][y]);
+    convolve(grey, 1, &viewer->edge, FEATURE_REACH, -1, to[EDGE][y]);
+    convolve(grey, 1, &viewer->point, FEATURE_REACH, 1, to[POINT][y]);
   }
 }
 
+// The strength of a feature, from its detector along each axis.
+KERNEL void detect(const Viewer *viewer, const float *detected, const float *smoothed,
+                   const Filter *detector, float sign, float to[SIDE]) {
+  _Alignas(64) float across[SIDE], down[SIDE];
+  convolve(detected, SIDE, &viewer->smooth, FEATURE_REACH, 1, across);
+  convolve(smoothed, SIDE, detector, FEATURE_REACH, sign, down);
+  for (int x = 0; x < SIDE; x += LANES)
+    store(to + x,
+          square_root(load(across + x) * load(across + x) + load(down + x) * load(down + x)));
+}
+
 static void perceive(const Viewer *viewer, const Patch *patch, Place place, Percept *percept) {
-  enum { DOWN = FILTER_COUNT * SIDE, REACH = FILTER_REACH - 1 };
-  _Alignas(64) float across[SPAN][FILTER_COUNT][SIDE];
-  for (int y = 0; y < place.height + 2 * FILTER_REACH; y++)
-    filter_across(viewer, patch->pixels[y], across[y]);
-  for (int x = 0; x < place.width; x += LANES)
-    for (int y = 0; y < place.height; y++) {
-      const float *at = (const float *)across + (y + FILTER_REACH) * DOWN + x;
-#define FILTER_DOWN(plane, filter, reach, sign)                                                    \
-  convolve(at + (plane)*SIDE, DOWN, &viewer->filter, reach, sign)
-      const Real grey = FILTER_DOWN(ACHROMATIC, achromatic, SHARP_REACH, 1);
-      const Vector xyz = vector(grey + FILTER_DOWN(RED_GREEN, red_green, SHARP_REACH, 1), grey,
-                                grey - FILTER_DOWN(BLUE_YELLOW, blue_yellow[0], FILTER_REACH, 1) -
-                                    FILTER_DOWN(BLUE_YELLOW + 1, blue_yellow[1], FILTER_REACH, 1));
+  _Alignas(64) float across[FILTER_COUNT][SPAN][SIDE], seen[SMOOTH][SIDE];
+  filter_across(viewer, patch, place.height + 2 * FILTER_REACH, across);
+#define ROW_OF(filter) ((const float *)across[filter] + (y + FILTER_REACH) * SIDE)
+  for (int y = 0; y < place.height; y++) {
+    detect(viewer, ROW_OF(EDGE), ROW_OF(SMOOTH), &viewer->edge, -1,
+           percept->planes[EDGE_STRENGTH][y]);
+    detect(viewer, ROW_OF(POINT), ROW_OF(SMOOTH), &viewer->point, 1,
+           percept->planes[POINT_STRENGTH][y]);
+  }
+  for (int y = 0; y < place.height; y++) {
+    convolve(ROW_OF(ACHROMATIC), SIDE, &viewer->achromatic, SHARP_REACH, 1, seen[ACHROMATIC]);
+    convolve(ROW_OF(RED_GREEN), SIDE, &viewer->red_green, SHARP_REACH, 1, seen[RED_GREEN]);
+    for (int part = 0; part < 2; part++)
+      convolve(ROW_OF(BLUE_YELLOW + part), SIDE, &viewer->blue_yellow[part], FILTER_REACH, 1,
+               seen[BLUE_YELLOW + part]);
+    for (int x = 0; x < place.width; x += LANES) {
+      const Real grey = load(seen[ACHROMATIC] + x);
+      const Vector xyz =
+          vector(grey + load(seen[RED_GREEN] + x), grey,
+                 grey - load(seen[BLUE_YELLOW] + x) - load(seen[BLUE_YELLOW + 1] + x));
       const Vector lab =
           hunt_lab(vector(clamp(weigh(xyz, 3.080342f, -1.537399f, -0.542943f), 0, 1),
                           clamp(weigh(xyz, -0.9211784f, 1.87593f, 0.0452484f), 0, 1),
                           clamp(weigh(xyz, 0.0528813f, -0.2040112f, 1.1511299f), 0, 1)));
-      const Real edge_x = FILTER_DOWN(EDGE, smooth, REACH, 1),
-                 edge_y = FILTER_DOWN(SMOOTH, edge, REACH, -1),
-                 point_x = FILTER_DOWN(POINT, smooth, REACH, 1),
-                 point_y = FILTER_DOWN(SMOOTH, point, REACH, 1);
       store(percept->planes[LIGHTNESS][y] + x, lab.x);
       store(percept->planes[HUNT_A][y] + x, lab.y);
       store(percept->planes[HUNT_B][y] + x, lab.z);
-      store(percept->planes[EDGE_STRENGTH][y] + x, square_root(edge_x * edge_x + edge_y * edge_y));
-      store(percept->planes[POINT_STRENGTH][y] + x,
-            square_root(point_x * point_x + point_y * point_y));
     }
+  }
 }
 
 KERNEL Real percept_at(const Percept *percept, int plane, int x, int y) {
