@@ -9,7 +9,14 @@
 typedef struct {
   Vector light;
   Real clear; // transmittance so far
+  // Only with a Barrier: the alpha of what it leaves in sight, and a mean of that's depth.
+  Real alpha, depth_sum_m, depth_weight;
 } Ray;
+
+// A share of a ray's pixel ends at one depth, and the rest at another.
+typedef struct {
+  Real near_m, near_share, far_m;
+} Barrier;
 
 typedef struct {
   Glow bins[2];
@@ -76,12 +83,37 @@ KERNEL bool shade_pair(const Shader *shader, int model, const Real *bin, const S
   return true;
 }
 
-KERNEL void lay_pair(Ray *ray, Doubt *doubt, const Pair *pair) {
+// Lays a pair that starts at `depth_m`, as far as the barrier lets it be seen.
+KERNEL Vector lay_hidden(Ray *ray, const Pair *pair, const Real shares[2], const Barrier *barrier,
+                         float depth_m, const Slab *slab) {
+  Vector light = glow_none().light;
+  UNROLL
+  for (int half = 0; half < 2; half++, depth_m += slab->step_m) {
+    const Real seen =
+        shares[half] * blend(clamp((barrier->far_m - depth_m) * slab->steps_per_m, 0, 1),
+                             clamp((barrier->near_m - depth_m) * slab->steps_per_m, 0, 1),
+                             barrier->near_share);
+    const Glow *bin = &pair->bins[half];
+    const Real weight =
+        ray->clear * seen * (bin->light.x + bin->light.y + bin->light.z + bin->depth);
+    light = add_scaled(light, bin->light, seen);
+    ray->alpha += ray->clear * seen * bin->depth;
+    ray->depth_sum_m += weight * (depth_m + 0.5f * slab->step_m);
+    ray->depth_weight += weight;
+  }
+  return light;
+}
+
+KERNEL void lay_pair(Ray *ray, Doubt *doubt, const Pair *pair, const Barrier *barrier,
+                     float depth_m, const Slab *slab) {
   Real clear[2];
   const Real front = escaping_share(pair->bins[0].depth, &clear[0]);
   const Real back = escaping_share(pair->bins[1].depth, &clear[1]) * clear[0];
   const Vector light = add_scaled(scale(pair->bins[0].light, front), pair->bins[1].light, back);
-  ray->light = add_scaled(ray->light, light, ray->clear);
+  const Real shares[2] = {front, back};
+  ray->light = add_scaled(ray->light,
+                          barrier ? lay_hidden(ray, pair, shares, barrier, depth_m, slab) : light,
+                          ray->clear);
   if (doubt) {
     const Real front_depth = pair->bins[0].depth + 1e-20f, back_depth = pair->bins[1].depth;
     const Real merged = (front * front_depth + back * back_depth) / (front_depth + back_depth);
@@ -97,8 +129,9 @@ KERNEL void lay_pair(Ray *ray, Doubt *doubt, const Pair *pair) {
 
 // Shades one packet's field and clears it. With a `ray` this is the slab's last layer, and it and
 // the mix are laid on the ray; without, the layer joins the mix.
-KERNEL void shade_packet(const Shader *shader, int model, const Slab *slab, Packets *packets,
-                         int mine, Mix *mix, Ray *ray, Doubt *doubt) {
+KERNEL void shade_packet(const Shader *shader, int model, bool dark, const Slab *slab,
+                         Packets *packets, int mine, Mix *mix, Ray *ray, Doubt *doubt,
+                         const Barrier *barrier) {
   const int channels = shader_channels(model);
   Real *rows = packets->rows + mine * packets->rows_per_packet;
   const int first_bin = packets->first_bin[mine], last_bin = packets->last_bin[mine];
@@ -119,8 +152,10 @@ KERNEL void shade_packet(const Shader *shader, int model, const Slab *slab, Pack
         index >= own_first && index < own_end &&
         shade_pair(shader, model, rows + (FIRST_BIN + 2 * index) * channels, slab, stretch, &pair);
     if (!own && !mixed) continue;
+    if (dark) pair.bins[0].light = pair.bins[1].light = pair.merged_excess = glow_none().light;
     if (mixed) pair_add(&pair, &mix->pairs[index]);
-    if (ray) lay_pair(ray, doubt, &pair);
+    if (ray)
+      lay_pair(ray, doubt, &pair, barrier, slab->start_m + (float)(2 * index) * slab->step_m, slab);
     if (mixed || !ray) mix->pairs[index] = ray ? pair_none() : pair;
   }
   mix->first = ray ? SLAB_PAIRS : first;

@@ -13,6 +13,12 @@ KERNEL int direction_step(int direction, int axis) {
   return (direction % 2 ? 1 : -1) * pairs[(direction - 1) / 2][axis];
 }
 
+// In cells of an array whose rows and planes are so long.
+KERNEL int direction_offset(int direction, int row, int plane) {
+  return direction_step(direction, 0) + direction_step(direction, 1) * row +
+         direction_step(direction, 2) * plane;
+}
+
 KERNEL int direction_opposite(int direction) {
   return direction == 0 ? 0 : direction % 2 ? direction + 1 : direction - 1;
 }

@@ -49,21 +49,22 @@ KERNEL void deposit_falloff(TeamMemory *team, const MarchLayer *layer, const Lea
 KERNEL void deposit_layer(TeamMemory *team, const MarchLayer *layer, const Leaf *leaf,
                           uint32_t hits, const Slab *slab, Packets *packets) {
   stage_spheres(team, layer, leaf, hits);
-  if (layer->shader.model == MODEL_COLOUR)
+  if (shader_channels(layer->shader.model) > 2)
     deposit_falloff(team, layer, leaf, hits, slab, packets, 4);
   else
     deposit_falloff(team, layer, leaf, hits, slab, packets, 2);
 }
 
-KERNEL void shade_layer(const Shader *shader, const Slab *slab, Packets *packets, int mine,
-                        Mix *mix, Ray *ray, Doubt *doubt) {
+KERNEL void shade_layer(const MarchLayer *layer, const Slab *slab, Packets *packets, int mine,
+                        Mix *mix, Ray *ray, Doubt *doubt, const Barrier *barrier) {
+  const Shader *shader = &layer->shader;
   if (packets->last_bin[mine] < 0 && mix->end == 0) return;
   if (shader->model == MODEL_FLAME)
-    shade_packet(shader, MODEL_FLAME, slab, packets, mine, mix, ray, doubt);
-  else if (shader->model != MODEL_COLOUR)
-    shade_packet(shader, MODEL_RAMP, slab, packets, mine, mix, ray, doubt);
+    shade_packet(shader, MODEL_FLAME, layer->dark, slab, packets, mine, mix, ray, doubt, barrier);
+  else if (shader_channels(shader->model) == 2)
+    shade_packet(shader, MODEL_RAMP, layer->dark, slab, packets, mine, mix, ray, doubt, barrier);
   else
-    shade_packet(shader, MODEL_COLOUR, slab, packets, mine, mix, ray, doubt);
+    shade_packet(shader, MODEL_COLOUR, layer->dark, slab, packets, mine, mix, ray, doubt, barrier);
 }
 
 // Each flat is stamped in the one slab that holds its depth.
@@ -72,7 +73,8 @@ KERNEL void stamp_leaf(float focal_px, const Tile *tile, const MarchLayer *layer
 
   FOR_EACH_BIT (slot, hits) {
     if (leaf->near_m[slot] < slab->start_m) continue;
-    const Flat flat = layer->flats[leaf->particle[slot]];
+    Flat flat = layer->flats[leaf->particle[slot]];
+    if (layer->dark) flat.colour[0] = flat.colour[1] = flat.colour[2] = 0;
     const int bin = bin_at(slab, leaf->near_m[slot]) - FIRST_BIN;
     stamp_flat(&layer->stamp, &flat, bin < SLAB_BINS ? bin : SLAB_BINS - 1,
                packets_under(tile->left, tile->top, leaf->columns[slot], leaf->rows[slot]),
@@ -101,7 +103,7 @@ KERNEL const MarchLayer *fill_slab(const MarchLayer *layers, float focal_px, Tea
       if (!hits || layers[run->layer].flats) continue;
       if (current && current != &layers[run->layer])
         for (int mine = 0; mine < MY_PACKETS; mine++)
-          shade_layer(&current->shader, slab, packets, mine, &mixes[mine], NULL, NULL);
+          shade_layer(current, slab, packets, mine, &mixes[mine], NULL, NULL, NULL);
       current = &layers[run->layer];
       deposit_layer(team, current, leaf, hits, slab, packets);
     }

@@ -1,6 +1,7 @@
 // Prepares particles that are drawn flat, at one depth: points, lines, streaks, triangles and
 // sprites.
 #pragma once
+#include "planes.h"
 #include "shade.h"
 #include "view.h"
 
@@ -31,20 +32,14 @@ typedef struct {
   float trail_s; // the shutter for a streak, and the travel that a line shows
 
   float step_per_radius; // 0 if the order of drawing does not matter
+  bool hidden;           // whether objects may stand in the way, so that its depth matters
+  float grid_m;          // the march's
 } FlatProjection;
-
-typedef struct {
-  Real x, y;
-} Pixels;
 
 typedef struct {
   Pixels centre, reach;
   Real form[2][4], cover[2];
 } Outline;
-
-KERNEL Real pixels_per_m(const View *view, Real depth_m) {
-  return view->parallel ? real(view->focal_px) : view->focal_px / maximum_of(depth_m, 1e-9f);
-}
 
 KERNEL Pixels to_pixels(const View *view, Vector at) {
   const Real factor = pixels_per_m(view, at.z);
@@ -154,7 +149,8 @@ KERNEL Real particle_radius_m(const Particles *particles, int first) {
 
 KERNEL Vector flat_colour(const FlatProjection *job, int first, Real radius_m) {
   const Particles *particles = &job->common.particles;
-  if (job->shader->model == MODEL_COLOUR) return channel_load_vector(particles, CHANNEL_RED, first);
+  if (shader_channels(job->shader->model) > 2)
+    return channel_load_vector(particles, CHANNEL_RED, first);
   const Vector colour =
       temperature_colour(job->shader, channel_load(particles, CHANNEL_TEMPERATURE, first));
   return job->shader->model == MODEL_FLAME ? scale(colour, radius_m)
@@ -179,7 +175,16 @@ KERNEL void flat_project(const FlatProjection *job, int first) {
     radius_m *= growth;
     boost /= growth * growth;
   }
-  const Real radius_px = radius_m * pixels_per_m(view, at.z);
+  const Real pixel_m = 1.0f / pixels_per_m(view, at.z);
+  const bool stroke = job->draw == DRAW_POINTS || job->draw == DRAW_LINES;
+  if (stroke) radius_m = 0.5f * job->width_px * pixel_m;
+  if (common->lens.radius_px_m > 0) { // out of focus, the same light covers more
+    const Real blur = lens_blur_px(&common->lens, at.z) * pixel_m / maximum_of(radius_m, 1e-12f),
+               growth = square_root(1.0f + blur * blur);
+    radius_m *= growth;
+    opacity /= job->draw == DRAW_LINES ? growth : growth * growth;
+  }
+  const Real radius_px = radius_m / pixel_m;
 
   // Nothing trails from before its birth.
   const Vector velocity = view_rotate(view, channel_load_vector(particles, CHANNEL_VX, first));
@@ -191,23 +196,31 @@ KERNEL void flat_project(const FlatProjection *job, int first) {
   else if (job->draw == DRAW_SPRITES || job->draw == DRAW_CROSSED)
     outline = outline_sprite(job, at, radius_m, particle_key(particles, first));
   else
-    outline = outline_stroke(view, at, scale(velocity, trail_s),
-                             job->draw == DRAW_STREAKS ? radius_px : real(0.5f * job->width_px),
-                             job->draw == DRAW_STREAKS);
+    outline =
+        outline_stroke(view, at,
+                       stroke ? scale(velocity, trail_s)
+                              : scale(subtract(at, shutter_rewind(&common->shutter, at, velocity)),
+                                      trail_s / fmaxf(job->trail_s, 1e-20f)),
+                       radius_px, !stroke);
 
   if (job->textured)
     outline.reach.x += 1.0f, outline.reach.y += 1.0f; // its border fades outside the quad
   const Real x = outline.centre.x + 0.5f * (float)view->width_px,
              y = outline.centre.y + 0.5f * (float)view->height_px;
-  const Real pixel_m = 1.0f / pixels_per_m(view, at.z);
-  const Bounds bounds = {
-      x - outline.reach.x,
-      x + outline.reach.x,
-      y - outline.reach.y,
-      y + outline.reach.y,
-      at.z,
-      at.z * 1.0000003f,
-      job->step_per_radius > 0 ? job->step_per_radius * maximum(radius_m, 4.0f * pixel_m) : at.z};
+  Real step_m = job->step_per_radius > 0
+                    ? job->step_per_radius * maximum(own_radius_m * job->size, 4.0f * pixel_m)
+                    : at.z;
+  // Objects hide whole bins. Being drawn a little nearer keeps what rests on them in sight.
+  if (job->hidden) step_m = minimum(step_m, maximum_of(4.0f * pixel_m, job->grid_m));
+  const Real depth_m =
+      job->hidden ? maximum(at.z - 2.0f * step_m, 0.5f * (at.z + view->near_m)) : at.z;
+  const Bounds bounds = {x - outline.reach.x,
+                         x + outline.reach.x,
+                         y - outline.reach.y,
+                         y + outline.reach.y,
+                         depth_m,
+                         depth_m * 1.0000003f,
+                         step_m};
   file_particles(&common->filing, view, first, bounds, at.z,
                  (at.z > fmaxf(view->near_m, 1e-6f)) &
                      (opacity * (outline.cover[0] + outline.cover[1]) > 0.0f));

@@ -54,6 +54,19 @@ KERNEL Real smoothstep(Real x) {
   return t * t * (3.0f - 2.0f * t);
 }
 
+KERNEL float least_lane(Real x) {
+  float least = LANE(x, 0);
+  for (int lane = 1; lane < LANES; lane++) least = LANE(x, lane) < least ? LANE(x, lane) : least;
+  return least;
+}
+
+// Its rounding depends on the width, so it is not for simulations.
+KERNEL float lane_sum(Real x) {
+  float sum = 0;
+  for (int lane = 0; lane < LANES; lane++) sum += LANE(x, lane);
+  return sum;
+}
+
 // Visits the set bits of a uint64_t, lowest first.
 #define FOR_EACH_BIT(bit, bits)                                                                    \
   for (uint64_t rest_##bit = (bits), (bit) = 0; rest_##bit && ((bit) = lowest_bit(rest_##bit), 1); \

@@ -13,7 +13,8 @@ enum { LATTICE_PADDING = 64 };
 typedef struct {
   const float *from; // moment m of cell c is at [m * stride + c]; padded by a plane each way
   float *to;
-  const float *lift; // upward force on each cell
+  const float *lift;  // upward force on each cell
+  const float *swell; // the density that burning adds to each
   const float
       *sponge; // how far each cell is drawn to the ambient state in a step; 1 holds it there
   const int32_t *walls; // a solid cell keeps its moments, so its momentum moves the wall
@@ -33,8 +34,7 @@ KERNEL Real stored_population(const LatticeStep *job, int cell, int direction) {
 
 KERNEL Real arriving_population(const LatticeStep *job, int cell, int direction, Whole walls,
                                 bool near_wall) {
-  const int source = cell - direction_step(direction, 0) - direction_step(direction, 1) * job->row -
-                     direction_step(direction, 2) * job->plane;
+  const int source = cell - direction_offset(direction, job->row, job->plane);
   const Real streamed = stored_population(job, source, direction);
   if (!near_wall) return streamed;
   // Halfway bounce-back, plus the push of a moving wall.
@@ -80,9 +80,9 @@ typedef struct {
   Real stress_squared, relaxation_time;
 } CellState;
 
-KERNEL CellState analyse(const LatticeStep *job, const RawMoments *raw, Real lift) {
+KERNEL CellState analyse(const LatticeStep *job, const RawMoments *raw, Real lift, Real swell) {
   CellState cell;
-  cell.excess = raw->excess;
+  cell.excess = raw->excess + swell;
   const Real inverse = 1.0f / (1.0f + raw->excess);
   Real speed_squared = real(-0.0f);
   UNROLL
@@ -170,7 +170,8 @@ KERNEL void lattice_step(const LatticeStep *job, int first) {
         any_lane(walls != 0) ? stream(job, index, walls, true) : stream(job, index, walls, false);
   }
   for (int item = 0; item < LATTICE_BATCH; item++)
-    cells[item] = analyse(job, &raw[item], load(job->lift + first + item * LANES));
+    cells[item] = analyse(job, &raw[item], load(job->lift + first + item * LANES),
+                          load(job->swell + first + item * LANES));
   for (int item = 0; item < LATTICE_BATCH; item++)
     surviving[item] = surviving_stress(job, &cells[item]);
   for (int item = 0; item < LATTICE_BATCH; item++)

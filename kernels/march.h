@@ -2,23 +2,20 @@
 #pragma once
 #include "fill.h"
 
-// Scene-linear, premultiplied R, G, B and A as four planes, padded to whole tiles.
-typedef struct {
-  float *values;
-  size_t plane;
-  int row;
-} Planes;
-
 typedef struct {
   View view;
   const MarchLayer *layers;
   int layer_count;
   int field_rows, rows_per_packet;
-  float grid_m;     // if not 0, bins end on multiples of this, so that neighbouring tiles agree
-  float tolerance;  // rms error allowed in sRGB; 0 takes every slab as it comes
-  float opaque;     // the transmittance at which a ray is done
-  bool brute_force; // every tile tests every particle
-  Planes image;
+  float grid_m;       // if not 0, bins end on multiples of this, so that neighbouring tiles agree
+  float tolerance;    // rms error allowed in sRGB; 0 takes every slab as it comes
+  float opaque;       // the transmittance at which a ray is done
+  bool brute_force;   // every tile tests every particle
+  bool deep;          // also find the depth of what is seen
+  bool whole_alpha;   // march even the tiles that hold only dark layers
+  float offset_px[2]; // of the rays from their pixels' centres
+  int earlier_rays;   // through each pixel, whose mean is in the image
+  Planes image, barrier; // the second has no values if nothing stands in the way
 } March;
 
 enum { MAX_PACKET_ROWS = 4 * FIELD_BINS + SLAB_PAIRS * PAIR_ROWS + 1 };
@@ -26,6 +23,8 @@ enum { MAX_PACKET_ROWS = 4 * FIELD_BINS + SLAB_PAIRS * PAIR_ROWS + 1 };
 KERNEL int march_tiles_across(const View *view) {
   return (view->width_px + TILE_WIDTH - 1) / TILE_WIDTH;
 }
+
+KERNEL bool march_is_deep(const March *job) { return job->deep || job->barrier.values; }
 
 KERNEL void packet_corner(const Tile *tile, int mine, int *column, int *row) {
   *column = tile->left + team_packet(mine) % (TILE_WIDTH / PACKET_WIDTH) * PACKET_WIDTH;
@@ -43,8 +42,8 @@ KERNEL void start_packets(const March *job, const Tile *tile, Real *rows, Packet
   for (int mine = 0; mine < MY_PACKETS; mine++) {
     int column, row;
     packet_corner(tile, mine, &column, &row);
-    const float left = (float)column + 0.5f - 0.5f * (float)job->view.width_px;
-    const float top = (float)row + 0.5f - 0.5f * (float)job->view.height_px;
+    const float left = (float)column + 0.5f + job->offset_px[0] - 0.5f * (float)job->view.width_px;
+    const float top = (float)row + 0.5f + job->offset_px[1] - 0.5f * (float)job->view.height_px;
     packets->x[mine] = (left + to_real(lane_index() % (int)PACKET_WIDTH)) * per_px;
     packets->y[mine] = (top + to_real(lane_index() / (int)PACKET_WIDTH)) * per_px;
     packets->centre_x[mine] = left * per_px + packets->half_x;
@@ -64,14 +63,14 @@ KERNEL Real visible_error(Real error, Real light) {
 
 // Lays the slab on `before`, giving `after`. Returns its error as a share of what is allowed,
 // which falls with the square of the step.
-KERNEL float lay_slab(const March *job, const Shader *shader, const Slab *slab, Packets *packets,
-                      Mix *mixes, const Ray *before, Ray *after) {
+KERNEL float lay_slab(const March *job, const MarchLayer *layer, const Slab *slab, Packets *packets,
+                      Mix *mixes, const Barrier *barriers, const Ray *before, Ray *after) {
   Real squared_error = real(0), allowance = real(0);
   for (int mine = 0; mine < MY_PACKETS; mine++) {
     Ray ray = before[mine];
     Doubt doubt = {glow_none().light, real(0)};
-    shade_layer(shader, slab, packets, mine, &mixes[mine], &ray,
-                job->tolerance > 0 ? &doubt : NULL);
+    shade_layer(layer, slab, packets, mine, &mixes[mine], &ray, job->tolerance > 0 ? &doubt : NULL,
+                march_is_deep(job) ? &barriers[mine] : NULL);
     after[mine] = ray;
     if (job->tolerance == 0) continue;
     squared_error += visible_error(doubt.discrepancy.x, ray.light.x) +
@@ -100,13 +99,39 @@ KERNEL bool next_slab(const March *job, const Tile *tile, float depth_m, float l
   return true;
 }
 
+KERNEL Real packet_load(const Planes *image, int plane, const Tile *tile, int mine) {
+  int column, row;
+  packet_corner(tile, mine, &column, &row);
+  return gather(plane_at(image, plane, column, row),
+                lane_index() / (int)PACKET_WIDTH * image->row + lane_index() % (int)PACKET_WIDTH);
+}
+
+// Returns the depth beyond which all of the tile is hidden.
+KERNEL float load_barriers(const March *job, const Tile *tile, Barrier *barriers) {
+  Real farthest_m = real(job->barrier.values ? 0 : FAR_AWAY);
+  for (int mine = 0; mine < MY_PACKETS && march_is_deep(job); mine++) {
+    Barrier barrier = {real(FAR_AWAY), real(0), real(FAR_AWAY)};
+    if (job->barrier.values) {
+      barrier.near_m = packet_load(&job->barrier, PLANE_NEAR, tile, mine);
+      barrier.near_share = packet_load(&job->barrier, PLANE_NEAR_SHARE, tile, mine);
+      barrier.far_m = packet_load(&job->barrier, PLANE_FAR, tile, mine);
+    }
+    barriers[mine] = barrier;
+    farthest_m = maximum(farthest_m, barrier.far_m);
+  }
+  return -team_minimum(-farthest_m);
+}
+
 KERNEL void march_rays(const March *job, TeamMemory *team, Real *rows, Ray *rays) {
   Packets packets;
   Mix mixes[MY_PACKETS];
   Ray trial[MY_PACKETS];
+  Barrier barriers[MY_PACKETS];
+  const float hidden_m = load_barriers(job, &team->tile, barriers);
   start_packets(job, &team->tile, rows, &packets, mixes);
   float depth_m = job->view.near_m, last_step_m = 0, longest_m = FAR_AWAY;
-  for (Slab slab; next_slab(job, &team->tile, depth_m, last_step_m, &slab);) {
+  for (Slab slab;
+       next_slab(job, &team->tile, depth_m, last_step_m, &slab) && slab.start_m < hidden_m;) {
     // No shorter than floats can tell apart, which also makes sure that the march ends.
     const float shortest_m = fmaxf(slab.step_m / 512, slab.start_m * 2e-7f);
     slab.step_m = fmaxf(fminf(slab.step_m, longest_m), shortest_m);
@@ -120,7 +145,7 @@ KERNEL void march_rays(const March *job, TeamMemory *team, Real *rows, Ray *rays
     const MarchLayer *last =
         fill_slab(job->layers, job->view.focal_px, team, &slab, &packets, mixes);
     const float error =
-        lay_slab(job, &(last ? last : job->layers)->shader, &slab, &packets, mixes, rays, trial);
+        lay_slab(job, last ? last : job->layers, &slab, &packets, mixes, barriers, rays, trial);
     longest_m = slab.step_m * fmaxf(0.8f / sqrtf(error + 1e-12f), 0.15f);
     if (error > 1 && slab.step_m > 1.5f * shortest_m) continue;
 
@@ -135,15 +160,33 @@ KERNEL void march_rays(const March *job, TeamMemory *team, Real *rows, Ray *rays
   }
 }
 
-KERNEL float *plane_at(const Planes *image, int plane, int column, int row) {
-  return image->values + plane * image->plane + (size_t)row * image->row + column;
+KERNEL void clear_tile(const March *job, const Tile *tile) {
+  for (int plane = 0; plane < 4 + job->deep; plane++)
+    for (int pixel = team_member() * LANES; pixel < TILE_WIDTH * TILE_HEIGHT; pixel += TEAM_LANES)
+      store(plane_at(&job->image, plane, tile->left + pixel % TILE_WIDTH,
+                     tile->top + pixel / TILE_WIDTH),
+            real(0));
 }
 
-KERNEL void clear_tile(const Planes *image, const Tile *tile) {
-  for (int plane = 0; plane < 4; plane++)
-    for (int pixel = team_member() * LANES; pixel < TILE_WIDTH * TILE_HEIGHT; pixel += TEAM_LANES)
-      store(plane_at(image, plane, tile->left + pixel % TILE_WIDTH, tile->top + pixel / TILE_WIDTH),
-            real(0));
+KERNEL void store_packet(const March *job, const Tile *tile, int mine, const Ray *ray) {
+  int column, row;
+  packet_corner(tile, mine, &column, &row);
+  const Real planes[5] = {ray->light.x, ray->light.y, ray->light.z,
+                          job->barrier.values ? ray->alpha : 1.0f - ray->clear,
+                          ray->depth_sum_m / (ray->depth_weight + 1e-30f)};
+  UNROLL
+  for (int plane = 0; plane < 5; plane++) {
+    if (plane == PLANE_DEPTH && (!job->deep || job->earlier_rays)) break;
+    const Real value = job->earlier_rays
+                           ? blend(packet_load(&job->image, plane, tile, mine), planes[plane],
+                                   real(1 / (float)(job->earlier_rays + 1)))
+                           : planes[plane];
+    for (int line = 0; line < PACKET_HEIGHT; line++) {
+      float *to = plane_at(&job->image, plane, column, row + line);
+      for (int lane = 0; lane < PACKET_WIDTH; lane++)
+        to[lane] = LANE(value, line * PACKET_WIDTH + lane);
+    }
+  }
 }
 
 KERNEL void march_tile(const March *job, int index, TeamMemory *team, Real *rows) {
@@ -154,28 +197,17 @@ KERNEL void march_tile(const March *job, int index, TeamMemory *team, Real *rows
     walk_trees(tile, job->layers, job->layer_count, job->brute_force);
   }
   team_barrier();
-  if (!tile->run_count) {
-    clear_tile(&job->image, tile);
+  bool wanted = false;
+  for (int run = 0; run < tile->run_count && !wanted; run++)
+    wanted = job->whole_alpha ||
+             (!job->layers[tile->runs[run].layer].dark && run_meets(tile, &tile->runs[run]));
+  if (!wanted) {
+    clear_tile(job, tile);
     return;
   }
   Ray rays[MY_PACKETS];
-  for (int mine = 0; mine < MY_PACKETS; mine++) {
-    rays[mine].light = glow_none().light;
-    rays[mine].clear = real(1);
-  }
+  const Ray fresh = {glow_none().light, real(1), real(0), real(0), real(0)};
+  for (int mine = 0; mine < MY_PACKETS; mine++) rays[mine] = fresh;
   march_rays(job, team, rows, rays);
-
-  for (int mine = 0; mine < MY_PACKETS; mine++) {
-    int column, row;
-    packet_corner(tile, mine, &column, &row);
-    const Ray *ray = &rays[mine];
-    const Real planes[4] = {ray->light.x, ray->light.y, ray->light.z, 1.0f - ray->clear};
-    UNROLL
-    for (int plane = 0; plane < 4; plane++)
-      for (int line = 0; line < PACKET_HEIGHT; line++) {
-        float *to = plane_at(&job->image, plane, column, row + line);
-        for (int lane = 0; lane < PACKET_WIDTH; lane++)
-          to[lane] = LANE(planes[plane], line * PACKET_WIDTH + lane);
-      }
-  }
+  for (int mine = 0; mine < MY_PACKETS; mine++) store_packet(job, tile, mine, &rays[mine]);
 }

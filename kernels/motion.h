@@ -105,11 +105,14 @@ typedef struct {
   Vector colour;
 } Look;
 
+// The share of a step by which a particle runs behind the clock.
+KERNEL Real motion_lag(Bits key) { return random_unit(key, FIRST_METHOD_DRAW - 2); }
+
 KERNEL Look look_begin(const MotionJob *job, int first) {
   const Motion motion = motion_load(job, first);
   Look look;
   look.key = own_key(job, first);
-  const Real ahead_s = job->elapsed_s - job->step_s * random_unit(look.key, FIRST_METHOD_DRAW - 2);
+  const Real ahead_s = job->elapsed_s - job->step_s * motion_lag(look.key);
   look.position = add_scaled(motion.position, motion.velocity, ahead_s);
   look.velocity = motion.velocity;
   look.age_s = motion.age * job->step_s + ahead_s;

@@ -19,10 +19,14 @@ typedef struct {
   float ramp_start[3];
   RampSegment segments[MAX_RAMP_STOPS - 1];
   float per_sheet_density, sheet_width, core;
-  float glow[GLOW_STEPS + 2][4]; // R, G and B; for a flame, per metre of sheet
+  float glow[GLOW_STEPS + 2]
+            [4]; // R, G and B, for a flame per metre of sheet; and its share of soot
 } Shader;
 
-KERNEL int shader_channels(int model) { return model == MODEL_COLOUR ? 4 : 2; }
+KERNEL int shader_channels(int model) {
+  return model == MODEL_COLOUR || model == MODEL_SCATTER ? 4 : 2;
+}
+KERNEL bool takes_alpha(int model) { return shader_channels(model) > 2 || model == MODEL_SMOKE; }
 
 // What a stretch of ray would give if it did not dim itself, and its optical depth.
 typedef struct {
@@ -45,15 +49,22 @@ KERNEL Vector ramp_colour(const Shader *shader, Real kelvin) {
   return colour;
 }
 
-KERNEL Vector blackbody_glow(const Shader *shader, Real per_kelvin) {
+// Its depth is the share of the usual soot.
+KERNEL Glow sooty_glow(const Shader *shader, Real per_kelvin) {
   const Real place = clamp(per_kelvin * (COLDEST_GLOW_K * GLOW_STEPS), 0, GLOW_STEPS);
   const Whole entry = to_whole(place);
   Real hotter[4], cooler[4];
   gather_four(shader->glow[0], entry * 4, hotter);
   gather_four(shader->glow[1], entry * 4, cooler);
   const Real between = place - to_real(entry);
-  return vector(blend(hotter[0], cooler[0], between), blend(hotter[1], cooler[1], between),
-                blend(hotter[2], cooler[2], between));
+  const Glow glow = {{blend(hotter[0], cooler[0], between), blend(hotter[1], cooler[1], between),
+                      blend(hotter[2], cooler[2], between)},
+                     hotter[3]};
+  return glow;
+}
+
+KERNEL Vector blackbody_glow(const Shader *shader, Real per_kelvin) {
+  return sooty_glow(shader, per_kelvin).light;
 }
 
 // `smoke` is a ramp of one colour.
@@ -105,8 +116,8 @@ KERNEL Glow shade_flame(const Shader *shader, const Real *bin, Real x_before, Re
              sheet_profile(shader, 0.5f * (x + x_before)));
   const Real sheet_m = maximum_of(mean, 0) * length_m;
   const Real per_kelvin = (bin[-2] + bin[0]) / maximum_of(bin[-1] + bin[1], 1e-25f);
-  const Glow glow = {scale(blackbody_glow(shader, per_kelvin), sheet_m),
-                     sheet_m * shader->extinction_per_m};
+  const Glow metre = sooty_glow(shader, per_kelvin),
+             glow = {scale(metre.light, sheet_m), metre.depth * sheet_m * shader->extinction_per_m};
   return glow;
 }
 

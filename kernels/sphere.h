@@ -22,6 +22,7 @@ typedef struct {
   Projection common;
   Sphere *spheres;
   bool carries_colour, takes_alpha;
+  bool smears, defocuses;  // by the shutter and the lens
   float depth_per_density; // optical depth through a sphere's centre, per metre of radius
   float step_per_radius;
   float fixed_step_m; // if not 0, serves for every sphere
@@ -98,10 +99,35 @@ KERNEL Real sphere_step(const SphereProjection *job, Vector centre, Real thinnes
          (0.4f + 1.0f / (1.0f + 400.0f * depth * depth));
 }
 
+// The shutter draws a sphere out along its trail, and the lens across the view. Each adds nine
+// times its own variance to the spread, as a sphere's radius is three of its sigmas.
+KERNEL Triangle blurred_spread(const SphereProjection *job, Triangle spread, Vector trail,
+                               Real depth_m, Real per_m) {
+  if (job->smears) {
+    const Vector t = scale(trail, 0.866f * per_m);
+    spread.xx += t.x * t.x, spread.yx += t.y * t.x, spread.yy += t.y * t.y;
+    spread.zx += t.z * t.x, spread.zy += t.z * t.y, spread.zz += t.z * t.z;
+  }
+  if (job->defocuses) {
+    const Real blur = minimum_of(1.5f * per_m * lens_blur_px(&job->common.lens, depth_m) /
+                                     pixels_per_m(&job->common.view, depth_m),
+                                 1e4f);
+    spread = add_to_diagonal(spread, blur * blur);
+  }
+  return spread;
+}
+
 KERNEL void sphere_project(const SphereProjection *job, int first) {
   const Particles *particles = &job->common.particles;
   const View *view = &job->common.view;
-  const Vector centre_m = projected_centre(&job->common, first);
+  Vector centre_m = projected_centre(&job->common, first), trail = {real(0), real(0), real(0)};
+  if (job->smears) {
+    trail = subtract(
+        centre_m,
+        shutter_rewind(&job->common.shutter, centre_m,
+                       view_rotate(view, channel_load_vector(particles, CHANNEL_VX, first))));
+    centre_m = add_scaled(centre_m, trail, real(-0.5f));
+  }
   const Real smallest_m = maximum_of(
       (view->parallel ? real(1) : centre_m.z) * (SMALLEST_RADIUS_PX / view->focal_px), 1e-12f);
   Real density = channel_load(particles, CHANNEL_DENSITY, first);
@@ -121,16 +147,16 @@ KERNEL void sphere_project(const SphereProjection *job, int first) {
 
   const Real smallest = minimum_of(smallest_m * per_m, 1e6f);
   const Real widening = maximum_of(smallest * smallest - thinnest, 0);
-  if (any_lane(widening > 0.0f)) {
+  if (job->smears || job->defocuses || any_lane(widening > 0.0f)) {
     const Triangle narrow = factor;
-    spread = add_to_diagonal(spread, widening);
+    spread = blurred_spread(job, add_to_diagonal(spread, widening), trail, centre_m.z, per_m);
     factor = cholesky(spread, real(1e-6f));
-    thinnest += widening;
+    thinnest = job->defocuses ? thinnest_squared(factor) : thinnest + widening;
     const Real shrink = narrow.xx * narrow.yy / (factor.xx * factor.yy);
     const Real per_density = job->depth_per_density * unit_m;
     const Real depth = maximum_of(per_density * density * narrow.zz, 1e-12f);
     const Real gain = widened_depth(depth, minimum_of(shrink, 0.999f)) / depth;
-    density *= choose(widening > 0.0f, gain * narrow.zz / factor.zz, real(1));
+    density *= choose(shrink < 0.999f, gain, real(1)) * narrow.zz / factor.zz;
   }
 
   const Triangle to_ball = lower_inverse(factor);

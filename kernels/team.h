@@ -35,17 +35,8 @@ KERNEL int team_member(void) { return 0; }
 KERNEL void team_barrier(void) {}
 KERNEL uint32_t team_vote(Mask mask) { return mask_bits(mask); }
 
-KERNEL float team_minimum(Real x) {
-  float least = LANE(x, 0);
-  for (int lane = 1; lane < LANES; lane++) least = LANE(x, lane) < least ? LANE(x, lane) : least;
-  return least;
-}
-
-KERNEL float team_sum(Real x) {
-  float sum = 0;
-  for (int lane = 0; lane < LANES; lane++) sum += LANE(x, lane);
-  return sum;
-}
+KERNEL float team_minimum(Real x) { return least_lane(x); }
+KERNEL float team_sum(Real x) { return lane_sum(x); }
 #endif
 
 // How many items the whole team covers with one vector each.

@@ -19,6 +19,7 @@ KERNEL Vector vector_of(const float v[3]) { return vector(real(v[0]), real(v[1])
 KERNEL Vector add(Vector a, Vector b) { return vector(a.x + b.x, a.y + b.y, a.z + b.z); }
 KERNEL Vector subtract(Vector a, Vector b) { return vector(a.x - b.x, a.y - b.y, a.z - b.z); }
 KERNEL Vector scale(Vector a, Real by) { return vector(a.x * by, a.y * by, a.z * by); }
+KERNEL Vector multiply(Vector a, Vector b) { return vector(a.x * b.x, a.y * b.y, a.z * b.z); }
 KERNEL Vector add_scaled(Vector a, Vector b, Real by) { return add(a, scale(b, by)); }
 KERNEL Real dot(Vector a, Vector b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 KERNEL Real length(Vector a) { return square_root(dot(a, a)); }

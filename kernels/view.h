@@ -101,6 +101,36 @@ KERNEL void file_particles(const Filing *filing, const View *view, int first, Bo
   }
 }
 
+// Takes a point in camera space back to where it was seen when the shutter opened.
+typedef struct {
+  float turn[3][3], shift_m[3];
+  float seconds;
+} Shutter;
+
+KERNEL Vector shutter_rewind(const Shutter *shutter, Vector at, Vector velocity) {
+  at = add_scaled(at, velocity, real(-shutter->seconds));
+  return add(vector(dot(vector_of(shutter->turn[0]), at), dot(vector_of(shutter->turn[1]), at),
+                    dot(vector_of(shutter->turn[2]), at)),
+             vector_of(shutter->shift_m));
+}
+
+typedef struct {
+  float radius_px_m; // the aperture's radius times the view's `focal_px`; 0 for a pinhole
+  float focus_m;
+  bool parallel;
+} Lens;
+
+// The radius of the disc that a point at this depth makes.
+KERNEL Real lens_blur_px(const Lens *lens, Real depth_m) {
+  return lens->radius_px_m * absolute(lens->parallel
+                                          ? minimum_of(depth_m, 1e9f) / lens->focus_m - 1.0f
+                                          : 1 / lens->focus_m - 1.0f / maximum_of(depth_m, 1e-9f));
+}
+
+KERNEL Real pixels_per_m(const View *view, Real depth_m) {
+  return view->parallel ? real(view->focal_px) : view->focal_px / maximum_of(depth_m, 1e-9f);
+}
+
 // What starts every projection kernel's job.
 typedef struct {
   Particles particles;
@@ -108,6 +138,8 @@ typedef struct {
   float origin_m[3]; // of the layer, in camera space
   Filing filing;
   float thinning_m, least_share; // the first is 0 for no thinning
+  Shutter shutter;
+  Lens lens;
 } Projection;
 
 KERNEL Vector projected_centre(const Projection *job, int first) {

@@ -10,6 +10,7 @@ typedef struct {
   const Sphere *spheres; // or, for any style but `volume`:
   const Flat *flats;
   Stamp stamp;
+  bool dark; // it gives no light in this march
   Shader shader;
 } MarchLayer;
 
@@ -99,4 +100,11 @@ KERNEL uint32_t leaf_hits(const Tile *tile, const Leaf *leaf, float from_m, floa
             << group;
   }
   return hits;
+}
+
+KERNEL bool run_meets(const Tile *tile, const Run *run) {
+  bool meets = false;
+  for (int leaf = 0; leaf < run->leaf_count && !meets; leaf++)
+    meets = leaf_hits(tile, run->leaves + leaf, -FAR_AWAY, FAR_AWAY);
+  return meets;
 }

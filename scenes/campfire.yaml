@@ -1,14 +1,33 @@
-# A campfire about a metre tall, with embers.
+# A campfire about a metre tall: logs on glowing coals, lit ground, smoke and embers.
 version: 1
 size: [1920, 1080]
 fps: 24
 frames: 120
 seed: 1                       # another number gives another fire
-camera: {eye: [0, -3.2, 0.6], look_at: [0, 0, 0.73], fov: 30}
+camera:
+  eye: [0.3, -3.1, 0.95]
+  look_at: [0, 0, 0.63]
+  fov: 30
+  shutter: 70                 # degrees; a short one keeps the flames crisp
+  motion_blur: yes
+  aperture: 0.025             # metres; a 50 mm lens at f/2
+air: {gust: 0.25}             # metres a second
+film: {glow: 0.12}
+objects:
+  ground: {shape: ground}
+  stones: {shape: stones, radius: 0.46}
+  coals: {shape: coals, radius: 0.28, collides: no}
+  logs: {shape: logs, radius: 0.3}
+lights:
+  night: {kind: sky, colour: [0.4, 0.6, 1], strength: 0.012}
 layers:
   flame:
     method: flame-flow
+    power: 130                # kW
     emitter: {radius: 0.275}
+    shade: {cast: 2}          # twice the true light on the things around
+  smoke:
+    method: smoke-flow
   embers:
     method: ember-flow
     births: {mean: 70}        # a second

@@ -11,7 +11,7 @@ enum {
 typedef struct {
   MotionJob motion;
   float speed_m_per_s[2], life[2], deviation_m_per_s2, inward_per_s2, radius_m;
-  float wind_m_per_s2[2], wind_hz;
+  float wind_m_per_s2[2];
   float start_green[2], start_blue[2], end_green[2], end_blue[2];
 } FlameBallistic;
 

@@ -2,8 +2,6 @@
 #pragma once
 #include "model/settings.h"
 
-#define CHAN_ORDERS "zxy|xyz|xzy|yxz|yzx|zyx"
-
 typedef struct {
   double scale; // metres in the file's unit
   int up;       // UpAxis, of a .chan

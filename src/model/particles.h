@@ -6,6 +6,8 @@
 #include <stdint.h>
 
 enum { MAX_PARTICLES = 100000000 };
+// Fuel that has had no time to make soot is up to this much hotter than `shade.blue`.
+#define FRESH_K 500.0f
 
 // The order is part of the cache format: add new channels at the end.
 typedef enum {

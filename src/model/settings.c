@@ -1,5 +1,6 @@
 #include "model/settings.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 double scene_time_s(const Scene *scene, int frame) {
@@ -31,6 +32,14 @@ bool scene_take_camera(Scene *to, const Scene *from, Error *error) {
     memcpy(copy->keys, track->keys, (size_t)track->count * sizeof(Keyframe));
   }
   return true;
+}
+
+void shade_settle(Shade *shade) {
+  if (isnan(shade->extinction_per_m)) shade->extinction_per_m = 4;
+  if (isnan(shade->brightness_per_m)) shade->brightness_per_m = 22;
+  if (isnan(shade->reference_k)) shade->reference_k = 1800;
+  if (isnan(shade->sheet_density)) shade->sheet_density = 0.3;
+  if (isnan(shade->blue_k)) shade->blue_k = 0;
 }
 
 const Object *scene_object(const Scene *scene, const char *name) {

@@ -9,6 +9,8 @@ enum { MAX_LAYERS = 64, MAX_RAMP_STOPS = 64, MAX_IMAGE_SIDE = 16384 };
 enum { AUTO = -1 }; // in an integer or choice; a number that is `auto` holds NaN
 
 typedef enum { QUALITY_DRAFT, QUALITY_GOOD, QUALITY_FINAL } Quality;
+#define CHAN_ORDERS "zxy|xyz|xzy|yxz|yzx|zyx"
+#define QUALITY_NAMES "draft|good|final"
 typedef enum {
   MODEL_RAMP,
   MODEL_FLAME,
@@ -55,12 +57,15 @@ typedef struct {
   int motion_blur;
   double aperture_m, focus_m;
   char file[PATH_CAPACITY];
+  double file_scale;
+  int file_up, file_order;
+  bool file_read; // into the fields above
 } CameraSettings;
 
 typedef struct {
   double wind_m_per_s[3], gust_m_per_s, gust_s;
   double vortex_centre_m[3], vortex_m_per_s, vortex_radius_m;
-  double resolution, eddy_viscosity, courant;
+  double expansion, room, resolution, eddy_viscosity, courant;
   int cell_budget;
 } AirSettings;
 
@@ -80,7 +85,7 @@ typedef struct {
   double sheet_density, sheet_width, core;
   int fuel; // Fuel
   double blue_k, tint[3], cast;
-  double colour[3], forward;
+  double colour[3], forward, bounce;
 } Shade;
 
 // For every draw style but `volume`.
@@ -126,6 +131,8 @@ double scene_time_s(const Scene *scene, int frame);
 CameraSettings scene_camera(const Scene *scene, double time_s);
 // With its keyframes.
 bool scene_take_camera(Scene *to, const Scene *from, Error *error);
+// Gives whatever is still `auto` its usual value.
+void shade_settle(Shade *shade);
 // NULL if there is none of that name.
 const Object *scene_object(const Scene *scene, const char *name);
 void scene_free(Scene *scene);

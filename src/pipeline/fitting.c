@@ -116,6 +116,23 @@ static double fitted_extinction(const Survey *survey) {
   return mass > 0 ? fmin(2 * fmin(area, 0.4 * fmax(fmax(x * y, x * z), y * z)) / mass, 1e12) : 4;
 }
 
+// The usual values suit a campfire. Each gives way if it would leave these particles dark: the
+// sheet must lie within them, and a ray through their hottest must gather some light.
+static void fit_flame(const Survey *survey, Shade *shade) {
+  const Particles *particles = &survey->fullest;
+  double density = 0, radius_m = 0;
+  for (int index = 0; index < particles->count; index++) {
+    density += value_at(particles, CHANNEL_DENSITY, index) / particles->count;
+    radius_m += radius_at(particles, index) / particles->count;
+  }
+  if (isnan(shade->sheet_density)) shade->sheet_density = fmax(fmin(0.3, 0.45 * density), 1e-9);
+  if (isnan(shade->reference_k))
+    shade->reference_k = fmax(fmin(1800, survey->temperature_k[1]), 600);
+  if (isnan(shade->brightness_per_m))
+    shade->brightness_per_m =
+        fmax(22, fmin(0.3 / fmax(radius_m, box_longest(&survey->box) / 10), 1e9));
+}
+
 // The usual ramp, stretched over the file's temperatures unless they are a fire's, in kelvin.
 static void fit_ramp(const double range_k[2], Ramp *ramp, const Reporter *reporter) {
   *ramp = (Ramp){3, {{900, 0, 0, 0}, {1400, 1, 0.2, 0}, {2000, 4, 2.4, 0.6}}};
@@ -167,6 +184,9 @@ static void fit_layer(Layer *layer, Survey *survey, const Reporter *reporter) {
     report_note(reporter, "the file has no temperature: using %g K (layers.%s.temperature)",
                 settings->temperature_k, layer->name);
   if (isnan(shade->extinction_per_m)) shade->extinction_per_m = fitted_extinction(survey);
+  if (shade->model == MODEL_FLAME && layer->draw == DRAW_VOLUME && fullest->count)
+    fit_flame(survey, shade);
+  shade_settle(shade);
   if (shade->ramp.count == AUTO) fit_ramp(survey->temperature_k, &shade->ramp, reporter);
 }
 

@@ -6,6 +6,8 @@
 #include "pipeline/imports.h"
 #include "sim/simulation.h"
 
+#include <stdlib.h>
+
 // The choice is made once: a GPU that fails later stops the run.
 static bool open_devices(Shot *shot, Error *error) {
   const ShotSettings *settings = &shot->settings;
@@ -22,12 +24,16 @@ static bool open_devices(Shot *shot, Error *error) {
 bool shot_open(Shot *shot, Scene *scene, const ShotSettings *settings, Pool *pool, Error *error) {
   *shot = (Shot){.scene = scene, .settings = *settings, .pool = pool};
   if (!assets_load(scene, error)) return false;
+  const char *const plates[] = {scene->plate, scene->plate_depth};
+  for (int index = 0; index < COUNT_OF(plates); index++)
+    if (*plates[index] && !footage_open(&shot->plates[index], plates[index], error)) return false;
   shot->cache = cache_open(scene, settings->cache_folder);
   return scene_fit(scene, &settings->reporter, error) && open_devices(shot, error);
 }
 
 void shot_close(Shot *shot) {
   renderer_destroy(shot->renderer);
+  for (int index = 0; index < COUNT_OF(shot->plates); index++) footage_close(&shot->plates[index]);
   simulation_destroy(shot->simulation);
   device_destroy(shot->simulating);
   device_destroy(shot->rendering);
@@ -57,11 +63,24 @@ void shot_read_cache(const Shot *shot, Frame *frame) {
   report_note(&shot->settings.reporter, "%s is damaged: simulating it again", path);
 }
 
+static bool start_simulation(Shot *shot, Error *error) {
+  if (!shot->simulation) shot->simulation = simulation_create(shot->scene, shot->simulating, error);
+  return shot->simulation;
+}
+
+bool shot_save(Shot *shot, FILE *stream, Error *error) {
+  return start_simulation(shot, error) && simulation_save(shot->simulation, stream, error);
+}
+
+bool shot_restore(Shot *shot, const void *bytes, size_t size, Error *error) {
+  return start_simulation(shot, error) && simulation_restore(shot->simulation, bytes, size, error);
+}
+
 bool shot_simulate(Shot *shot, Frame *frame, Error *error) {
   pool_charge(shot->pool, STAGE_SIMULATE);
   if (frame->cached || !shot->cache.layer_count) return true;
-  if (!shot->simulation) shot->simulation = simulation_create(shot->scene, shot->simulating, error);
-  if (!shot->simulation || !simulation_frame(shot->simulation, frame->number, frame->layers, error))
+  if (!start_simulation(shot, error) ||
+      !simulation_frame(shot->simulation, frame->number, frame->layers, error))
     return false;
   for (int index = 0; shot->cache.folder && index < shot->scene->layer_count; index++)
     device_move_particles(shot->simulating, &frame->layers[index], false);
@@ -74,12 +93,34 @@ bool shot_write_cache(const Shot *shot, Frame *frame, Error *error) {
          cache_write(&shot->cache, frame->number, frame->layers, error);
 }
 
+static bool load_plates(Shot *shot, int frame, Error *error) {
+  const Footage *colour = &shot->plates[0], *depth = &shot->plates[1];
+  frame = frame > 0 ? frame : 1;
+  // A footage that was never opened counts as a still.
+  if (shot->plate_frame && (shot->plate_frame == frame ||
+                            (colour->kind == FOOTAGE_STILL && depth->kind == FOOTAGE_STILL)))
+    return true;
+  pool_charge(shot->pool, STAGE_READ);
+  Image images[2] = {0};
+  const bool ok =
+      (!*colour->path || footage_read_as(colour, frame, LINEAR_PIXELS, &images[0], error)) &&
+      (!*depth->path ||
+       (footage_read_depth(depth, frame, &images[1], error) &&
+        (images[1].format.depth_bits == 32 ||
+         REJECT(error, "%s: plate.depth needs floats, as in an EXR or a 32-bit TIFF",
+                depth->path)))) &&
+      renderer_set_plate(shot->renderer, &images[0], &images[1], error);
+  free(images[0].pixels), free(images[1].pixels);
+  shot->plate_frame = frame;
+  return ok;
+}
+
 bool shot_render(Shot *shot, Frame *frame, Picture *pictures, int count, Error *error) {
   pool_charge(shot->pool, STAGE_TREE);
   if (!shot->renderer)
     shot->renderer =
         renderer_create(shot->scene, shot->settings.quality, shot->rendering, shot->pool, error);
-  bool ok = shot->renderer &&
+  bool ok = shot->renderer && load_plates(shot, frame->number, error) &&
             renderer_build_trees(shot->renderer, frame->number, frame->layers, error) &&
             renderer_march(shot->renderer, error);
   for (int index = 0; ok && index < count; index++)

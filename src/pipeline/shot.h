@@ -1,6 +1,7 @@
 // One scene made ready to give any of its frames. The steps are separate so that a caller may
 // overlap them across frames, or keep particles and render them again.
 #pragma once
+#include "formats/footage.h"
 #include "pipeline/cache.h"
 #include "pipeline/reporter.h"
 #include "render/renderer.h"
@@ -31,6 +32,8 @@ typedef struct {
   bool on_cuda;
   struct Simulation *simulation; // made when first needed, like the renderer
   Renderer *renderer;
+  Footage plates[2]; // the colour and the depth
+  int plate_frame;   // the one that the renderer has
 } Shot;
 
 // Loads the files that the scene names and fills in its `auto` settings. The scene and the pool
@@ -49,5 +52,10 @@ bool shot_fetch(Shot *shot, Picture *pictures, int count, Error *error);
 
 // The first four steps together.
 bool shot_particles(Shot *shot, Frame *frame, Error *error);
+// The simulation's state after its last frame. A shot that has simulated nothing yet can be
+// restored.
+bool shot_save(Shot *shot, FILE *stream, Error *error);
+bool shot_restore(Shot *shot, const void *bytes, size_t size, Error *error);
+
 long long frame_particle_count(const Frame *frame);
 void frame_release(const Shot *shot, Frame *frame);

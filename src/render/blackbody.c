@@ -31,3 +31,12 @@ void xyz_to_unit_rgb(const double xyz[3], double rgb[3]) {
   for (int channel = 0; channel < 3; channel++)
     rgb[channel] = (rgb[channel] - lowest) / (1 - lowest);
 }
+
+void white_balance(double kelvin, double gain[3]) {
+  double xyz[3], white[3];
+  blackbody_xyz(kelvin, xyz);
+  xyz_to_unit_rgb(xyz, white);
+  blackbody_xyz(6500, xyz);
+  xyz_to_unit_rgb(xyz, gain);
+  for (int channel = 0; channel < 3; channel++) gain[channel] /= white[channel];
+}

@@ -1,201 +1,220 @@
 #include "render/renderer.h"
 
 #include "base/memory.h"
-#include "render/camera.h"
-#include "render/kd_tree.h"
-#include "render/shader.h"
-#include "render/texture.h"
+#include "render/blackbody.h"
+#include "render/optics.h"
+#include "render/plate.h"
 
 #include <stdlib.h>
 
-typedef struct {
-  float step_per_radius;       // where the march checks its own error
-  float sheet_step_per_detail; // for a simulated flame sheet, where it does not
-  float tolerance;
-} Effort;
-
-static const Effort EFFORTS[] = {[QUALITY_DRAFT] = {2.0f, 0.9f, 0.01f},
-                                 [QUALITY_GOOD] = {0.9f, 0.45f, 0.001f},
-                                 [QUALITY_FINAL] = {0.5f, 0.225f, 0.00025f}};
-
-typedef struct {
-  Shader shader;
-  Stamp stamp;
-  Buffer projected, texels;
-  KdTree tree;
-} LayerState;
-
 struct Renderer {
-  const Scene *scene;
-  Effort effort;
-  Device *device;
+  Moment moment;
   Pool *pool;
-  Camera camera;
-  TreeScratch scratch;
-  Buffer march_layers, planes;
-  March march;
-  bool mixes; // whether the march needs room to mix layers
-  LayerState layers[MAX_LAYERS];
+  Volumes volumes;
+  Lamps lamps;
+  Surfaces surfaces;
+  Optics optics;
+  Planes plate, plate_depth, bent_plate, beauty;
+  Buffer plate_memory[3], beauty_memory, pass_memory, more_memory;
+  // Bits for the scene's layers.
+  uint64_t scattering, blurred_as_picture, absorbing;
+  bool hidden; // whether objects or a plate's depth stand in the way
 };
+
+static const uint64_t ALL_LAYERS = ~(uint64_t)0;
 
 Renderer *renderer_create(const Scene *scene, Quality quality, Device *device, Pool *pool,
                           Error *error) {
   Renderer *renderer = memory_zeroed(1, sizeof *renderer, error);
   if (!renderer) return NULL;
-  renderer->scene = scene;
-  renderer->effort = EFFORTS[quality];
-  renderer->device = device;
+  renderer->moment = (Moment){.device = device, .scene = scene, .quality = quality};
   renderer->pool = pool;
+  solids_start(&renderer->surfaces.solids, device, scene, false);
   for (int index = 0; index < scene->layer_count; index++) {
     const Layer *layer = &scene->layers[index];
-    LayerState *state = &renderer->layers[index];
-    shader_prepare(&layer->shade, quality, &state->shader);
-    state->stamp = (Stamp){.draw = layer->draw, .additive = layer->style.blend == BLEND_ADDITIVE};
-    if (layer->draw == DRAW_SPRITES || layer->draw == DRAW_CROSSED)
-      state->stamp.texture = texture_create(&layer->style, device, &state->texels);
+    const uint64_t bit = (uint64_t)(layer->visible != 0) << index;
+    if (layer->shade.model == MODEL_SCATTER) renderer->scattering |= bit;
+    if (blurred_as_picture(layer)) renderer->blurred_as_picture |= bit;
+    if (layer->draw == DRAW_VOLUME || layer->style.blend == BLEND_OVER) renderer->absorbing |= bit;
   }
   return renderer;
 }
 
 void renderer_destroy(Renderer *renderer) {
   if (!renderer) return;
-  Device *device = renderer->device;
-  for (int index = 0; index < renderer->scene->layer_count; index++) {
-    device_release(device, &renderer->layers[index].projected);
-    device_release(device, &renderer->layers[index].texels);
-    kd_tree_release(device, &renderer->layers[index].tree);
-  }
-  tree_scratch_release(device, &renderer->scratch);
-  device_release(device, &renderer->march_layers);
-  device_release(device, &renderer->planes);
+  Device *device = renderer->moment.device;
+  volumes_release(&renderer->volumes, device);
+  lamps_release(&renderer->lamps, device);
+  surfaces_release(&renderer->surfaces, device);
+  optics_release(&renderer->optics, device);
+  for (int index = 0; index < COUNT_OF(renderer->plate_memory); index++)
+    device_release(device, &renderer->plate_memory[index]);
+  device_release(device, &renderer->beauty_memory);
+  device_release(device, &renderer->pass_memory);
+  device_release(device, &renderer->more_memory);
   free(renderer);
 }
 
-// A simulated flame has one step throughout, so that tiles cannot differ. It is shorter in a
-// close-up, where steps would show as bands, and longer if the flame's detail is lost in a pixel.
-static float visible_detail_m(const Projection *layer) {
-  const float detail_m = layer->particles.detail_m, distance_m = length(vector_of(layer->origin_m));
-  const float pixel_m = 1 / pixels_per_m(&layer->view, distance_m);
-  const float close_up_m = fminf(10 * pixel_m, layer->view.parallel ? detail_m : distance_m / 250);
-  return fmaxf(clamp(close_up_m, 0.3f * detail_m, detail_m), 0.25f * pixel_m);
-}
-
-// These two project a layer for its tree, and add what it asks of the march.
-static void project_spheres(Renderer *renderer, LayerState *state, Projection common,
-                            MarchLayer *drawn) {
-  const Shader *shader = &state->shader;
-  const Particles *particles = &common.particles;
-  March *march = &renderer->march;
-  const bool sheet = shader->model == MODEL_FLAME;
-  SphereProjection job = {
-      .common = common,
-      .spheres = device_reserve(renderer->device, &state->projected,
-                                particles_stride(particles->count) * sizeof(Sphere)),
-      .carries_colour = shader->model == MODEL_COLOUR,
-      .takes_alpha = shader->model == MODEL_COLOUR || shader->model == MODEL_SMOKE,
-      .depth_per_density = sheet ? 0
-                                 : shader->extinction_per_m *
-                                       (shader->falloff_degree == BIWEIGHT_DEGREE ? 16 / 15.0f : 1),
-      .step_per_radius = renderer->effort.step_per_radius * (sheet ? 0.1f : 1)};
-  if (sheet && particles->detail_m > 0)
-    job.fixed_step_m = renderer->effort.sheet_step_per_detail * visible_detail_m(&common);
-  run_sphere_project(renderer->device, &job, particles->count);
-  drawn->spheres = job.spheres;
-
-  const int field_rows = FIELD_BINS * shader_channels(shader->model);
-  if (field_rows > march->field_rows) march->field_rows = field_rows;
-  if (!sheet) march->tolerance = renderer->effort.tolerance;
-  if (job.fixed_step_m > 0 && (march->grid_m == 0 || job.fixed_step_m < march->grid_m))
-    march->grid_m = job.fixed_step_m;
-}
-
-static void project_flats(Renderer *renderer, const Layer *layer, LayerState *state,
-                          Projection common, MarchLayer *drawn) {
-  const Scene *scene = renderer->scene;
-  const Style *style = &layer->style;
-  const double trail_s = layer->draw == DRAW_STREAKS
-                             ? scene->camera.shutter_degrees / 360 / scene->fps
-                         : layer->draw == DRAW_LINES ? style->line_s
-                                                     : 0;
-  const FlatProjection job = {
-      .common = common,
-      .flats = device_reserve(renderer->device, &state->projected,
-                              particles_stride(common.particles.count) * sizeof(Flat)),
-      .shader = &renderer->march.layers[renderer->march.layer_count].shader,
-      .draw = layer->draw,
-      .size = (float)style->size,
-      .opacity = (float)style->opacity,
-      .width_px = (float)(style->width_px * scene->size_px[1] / 1080),
-      .trail_s = (float)trail_s,
-      .textured = state->stamp.texture.texels != NULL,
-      .step_per_radius = state->stamp.additive ? 0 : 0.15f * renderer->effort.step_per_radius};
-  device_copy(renderer->device, (void *)job.shader, &state->shader, sizeof state->shader);
-  run_flat_project(renderer->device, &job, common.particles.count);
-  drawn->flats = job.flats;
-  if (!state->stamp.additive) renderer->march.tolerance = renderer->effort.tolerance;
-}
-
-static void prepare_layer(Renderer *renderer, int index, const Particles *particles) {
-  Device *device = renderer->device;
-  const Layer *layer = &renderer->scene->layers[index];
-  LayerState *state = &renderer->layers[index];
-  March *march = &renderer->march;
-  Projection common = {
-      .particles = *particles,
-      .view = march->view,
-      .filing = kd_tree_begin(device, &renderer->scratch, &march->view, particles->count),
-      .thinning_m = (float)layer->thinning_m,
-      .least_share = (float)layer->least_share};
-  if (!device_ok(device)) return;
-  camera_locate(&renderer->camera, particles->origin_m, common.origin_m);
-  common.filing.first_octave =
-      log2f(fmaxf(fabsf(common.origin_m[2]), 1e-6f)) - 512 / common.filing.cells_per_octave;
-  MarchLayer drawn = {.stamp = state->stamp, .shader = state->shader};
-  if (layer->draw == DRAW_VOLUME)
-    project_spheres(renderer, state, common, &drawn);
-  else
-    project_flats(renderer, layer, state, common, &drawn);
-  kd_tree_build(device, &renderer->scratch, particles->count, &state->tree, &drawn);
-  device_copy(device, (void *)&march->layers[march->layer_count++], &drawn, sizeof drawn);
-  renderer->mixes = march->layer_count > 1 || layer->draw != DRAW_VOLUME;
+bool renderer_set_plate(Renderer *renderer, const Image *colour, const Image *depth, Error *error) {
+  Device *device = renderer->moment.device;
+  const int *size_px = renderer->moment.scene->size_px;
+  renderer->plate = plate_upload(device, &renderer->plate_memory[0], colour, size_px, false);
+  renderer->plate_depth = plate_upload(device, &renderer->plate_memory[1], depth, size_px, true);
+  return device_finish(device, error);
 }
 
 bool renderer_build_trees(Renderer *renderer, int frame, Particles *layers, Error *error) {
-  Device *device = renderer->device;
-  const Scene *scene = renderer->scene;
+  Moment *moment = &renderer->moment;
+  const Solids *solids = &renderer->surfaces.solids.solids;
   pool_charge(renderer->pool, STAGE_TREE);
-  renderer->camera = camera_at(scene, scene_time_s(scene, frame));
-  renderer->march = (March){.view = renderer->camera.view,
-                            .layers = device_reserve(device, &renderer->march_layers,
-                                                     scene->layer_count * sizeof(MarchLayer)),
-                            .opaque = renderer->effort.tolerance / 200,
-                            .brute_force = scene->search == SEARCH_BRUTE};
-  for (int index = 0; index < scene->layer_count; index++) {
-    if (layers[index].count == 0 || !scene->layers[index].visible) continue;
-    device_move_particles(device, &layers[index], true);
-    prepare_layer(renderer, index, &layers[index]);
+  moment_set(moment, frame, layers);
+  for (int index = 0; index < moment->scene->layer_count; index++)
+    device_move_particles(moment->device, &layers[index], true);
+  renderer->hidden = solids->count || renderer->plate_depth.values;
+  volumes_shade(&renderer->volumes, moment);
+  surfaces_pose(&renderer->surfaces, moment, moment->shutter.seconds);
+  if (solids->count || renderer->scattering)
+    lamps_gather(&renderer->lamps, moment, &renderer->volumes);
+  renderer->lamps.smoke.solids = *solids;
+  volumes_build(&renderer->volumes, moment, &renderer->lamps.smoke, renderer->hidden);
+  return device_finish(moment->device, error);
+}
+
+static Planes reserve_picture(const Renderer *renderer, Buffer *buffer, int planes) {
+  const int *size_px = renderer->moment.scene->size_px;
+  return planes_reserve(renderer->moment.device, buffer, size_px[0], size_px[1], planes);
+}
+
+static void march(Renderer *renderer, MarchOrder order, Planes image) {
+  pool_charge(renderer->pool, STAGE_MARCH);
+  order.barrier = renderer->surfaces.job.image;
+  volumes_march(&renderer->volumes, &renderer->moment, order, image);
+  pool_charge(renderer->pool, STAGE_FILM);
+}
+
+// The ripples are as large, and rise as fast, as the eddies of the first flame.
+static void set_haze(Renderer *renderer, Compose *job) {
+  const Moment *moment = &renderer->moment;
+  int flame = 0;
+  while (flame < moment->scene->layer_count &&
+         !(moment_shows(moment, flame) && moment->scene->layers[flame].shade.model == MODEL_FLAME))
+    flame++;
+  if (moment->film.haze == 0 || flame == moment->scene->layer_count) return;
+  const Projection seen = moment_projection(moment, flame);
+  const float detail_m = flame_detail_m(&seen.particles),
+              detail_px = detail_m * pixels_per_m(&seen.view, length(vector_of(seen.origin_m)));
+  const double turns = moment->time_s / sqrtf(detail_m);
+  job->haze_px = 0.5f * (float)moment->film.haze * detail_px;
+  job->ripples_per_px = 1 / (10 * detail_px);
+  job->rise = (float)fmod(1.5 * turns, 4096);
+  job->change = (float)fmod(0.4 * turns, 4096);
+}
+
+static Compose composition(Renderer *renderer, Planes image) {
+  const Moment *moment = &renderer->moment;
+  Compose job = {
+      .to = image, .surfaces = renderer->surfaces.job.image, .depth_unit_m = moment->lens.focus_m};
+  double gain[3];
+  white_balance(moment->film.white_k, gain);
+  for (int channel = 0; channel < 3; channel++)
+    job.gain[channel] = (float)(gain[channel] * exp2(moment->film.exposure_stops));
+  set_haze(renderer, &job);
+  if (job.haze_px > 0 || (moment->settings.motion_blur && renderer->blurred_as_picture))
+    job.field = optics_volume_field(&renderer->optics, moment, moment->shutter,
+                                    renderer->blurred_as_picture);
+  return job;
+}
+
+// The light of some layers, and perhaps of the objects, with the whole picture's alpha.
+static Planes expose(Renderer *renderer, Buffer *buffer, uint64_t shown, bool lit_surfaces) {
+  const Moment *moment = &renderer->moment;
+  const uint64_t late = renderer->blurred_as_picture;
+  const bool smears = late && moment->settings.motion_blur,
+             defocuses = late && moment->lens.radius_px_m > 0;
+  const Planes image = reserve_picture(renderer, buffer, 4 + defocuses);
+  march(renderer,
+        (MarchOrder){.shown = smears || defocuses ? shown & late : shown,
+                     .whole_alpha = true,
+                     .deep = defocuses},
+        image);
+  Compose job = composition(renderer, image);
+  if (!device_ok(moment->device)) return image;
+  if (defocuses) optics_defocus(&renderer->optics, moment, image, PLANE_DEPTH, false);
+  if (smears)
+    optics_smear(&renderer->optics, moment, image, job.field,
+                 renderer->hidden ? plane_at(&job.surfaces, PLANE_NEAR, 0, 0) : NULL);
+  if ((smears || defocuses) && __builtin_popcountll(late) < moment->scene->layer_count) {
+    job.more = reserve_picture(renderer, &renderer->more_memory, 4);
+    job.more_has_alpha = renderer->absorbing & ~late;
+    march(renderer, (MarchOrder){.shown = shown & ~late, .whole_alpha = job.more_has_alpha},
+          job.more);
   }
-  return device_finish(device, error);
+  job.surface_gain = lit_surfaces;
+  if (buffer == &renderer->beauty_memory) {
+    job.plate = renderer->bent_plate = renderer->plate;
+    if (job.plate.values && job.haze_px > 0)
+      job.bent_plate = renderer->bent_plate =
+          reserve_picture(renderer, &renderer->plate_memory[2], 3);
+  }
+  if (job.surfaces.values || job.more.values || job.bent_plate.values || job.gain[0] != 1 ||
+      job.gain[2] != 1)
+    run_compose(moment->device, &job, planes_pixels(&image));
+  return image;
+}
+
+static Planes expose_data(Renderer *renderer, Pass pass) {
+  const Moment *moment = &renderer->moment;
+  const Planes image = reserve_picture(renderer, &renderer->pass_memory, 5);
+  march(renderer,
+        (MarchOrder){.shown = ALL_LAYERS,
+                     .whole_alpha = true,
+                     .temperature = pass == PASS_TEMPERATURE,
+                     .deep = pass == PASS_DEPTH},
+        image);
+  Compose job = composition(renderer, image);
+  job.data = DATA_DEPTH + (int)(pass - PASS_DEPTH);
+  if (pass == PASS_MOTION) {
+    const Shutter frame = moment_shutter(moment, moment->frame_s);
+    surfaces_pose(&renderer->surfaces, moment, frame.seconds);
+    job.field = optics_volume_field(&renderer->optics, moment, frame, ALL_LAYERS);
+    if (renderer->hidden)
+      job.surface_field =
+          optics_surface_field(&renderer->optics, moment, frame, &renderer->surfaces.job);
+  }
+  run_compose(moment->device, &job, planes_pixels(&image));
+  return image;
 }
 
 bool renderer_march(Renderer *renderer, Error *error) {
-  Device *device = renderer->device;
-  March *march = &renderer->march;
+  const Moment *moment = &renderer->moment;
+  Surfaces *surfaces = &renderer->surfaces;
   pool_charge(renderer->pool, STAGE_MARCH);
-  // An odd count keeps the packets off each other's cache sets and shared-memory banks.
-  march->rows_per_packet = (march->field_rows + (renderer->mixes ? SLAB_PAIRS * PAIR_ROWS : 0)) | 1;
-  Planes *image = &march->image;
-  image->row = (int)round_up((size_t)march->view.width_px, WIDEST_LANES);
-  image->plane = image->row * round_up((size_t)march->view.height_px, WIDEST_LANES);
-  image->values = device_reserve(device, &renderer->planes, 4 * sizeof(float) * image->plane);
-  const int across = (march->view.width_px + device->tile_width_px - 1) / device->tile_width_px;
-  const int down = (march->view.height_px + device->tile_height_px - 1) / device->tile_height_px;
-  run_march_tile(device, march, across * down);
-  return device_finish(device, error);
+  if (renderer->hidden) surfaces_draw(surfaces, moment, &renderer->lamps, renderer->plate_depth);
+  pool_charge(renderer->pool, STAGE_FILM);
+  const bool drawn = surfaces->solids.solids.count && device_ok(moment->device);
+  if (drawn && moment->lens.radius_px_m > 0)
+    optics_defocus(&renderer->optics, moment, surfaces->job.image, PLANE_NEAR, true);
+  if (drawn && moment->settings.motion_blur && (moment->camera_moves || surfaces->solids.moving))
+    optics_smear(&renderer->optics, moment, surfaces->job.image,
+                 optics_surface_field(&renderer->optics, moment, moment->shutter, &surfaces->job),
+                 NULL);
+  renderer->beauty = expose(renderer, &renderer->beauty_memory, ALL_LAYERS, true);
+  if (moment->film.glow > 0) optics_glow(&renderer->optics, moment, renderer->beauty);
+  return device_finish(moment->device, error);
 }
 
 bool renderer_develop(Renderer *renderer, Picture *picture, Error *error) {
+  const int pass = picture->pass;
+  const uint64_t shown = pass >= PASS_LAYER      ? (uint64_t)1 << (pass - PASS_LAYER)
+                         : pass == PASS_EMISSION ? ~renderer->scattering
+                         : pass == PASS_SCATTER  ? renderer->scattering
+                                                 : 0;
+  const Planes image = pass == PASS_BEAUTY ? renderer->beauty
+                       : pass_is_light(pass)
+                           ? expose(renderer, &renderer->pass_memory, shown, pass == PASS_SURFACE)
+                           : expose_data(renderer, (Pass)pass);
   pool_charge(renderer->pool, STAGE_FILM);
-  picture_develop(renderer->device, renderer->scene, renderer->march.image, (Planes){0}, picture);
-  return device_finish(renderer->device, error);
+  picture_develop(renderer->moment.device, renderer->moment.scene, image, renderer->bent_plate,
+                  picture);
+  return device_finish(renderer->moment.device, error);
 }

@@ -3,6 +3,8 @@
 #include "render/blackbody.h"
 #include "slab.h"
 
+#include <pthread.h>
+
 static void prepare_ramp(const Ramp *ramp, Shader *shader) {
   for (int channel = 0; channel < 3; channel++)
     shader->ramp_start[channel] = (float)ramp->stops[0][channel + 1];
@@ -17,20 +19,49 @@ static void prepare_ramp(const Ramp *ramp, Shader *shader) {
   }
 }
 
+// Against wood: how brightly its soot glows and how much there is, how hot that looks, and how
+// bright the blue of the reaction itself is, at the base and throughout.
+typedef struct {
+  double glow, soot, warmth, base_blue, blue;
+} FuelLook;
+
+static const FuelLook FUELS[] = {[FUEL_GAS] = {0.002, 0, 1, 0.3, 0.14},
+                                 [FUEL_ALCOHOL] = {0.12, 0.1, 1, 0.2, 0.06},
+                                 [FUEL_WAX] = {1, 0.6, 1.06, 0.2, 0},
+                                 [FUEL_WOOD] = {1, 1, 1, 0.05, 0},
+                                 [FUEL_OIL] = {2.6, 4, 0.92, 0.01, 0}};
+
+static double entry_kelvin(int entry) { return COLDEST_GLOW_K * GLOW_STEPS / fmax(entry, 0.5); }
+
 // True luminance rises 170,000-fold from 1000 to 2000 K. No camera holds that, so it is raised to
 // the power `contrast`. The table's last entries stay black.
 static void prepare_glow(const Shade *shade, Shader *shader) {
+  // The CH and C2 bands near 431 and 516 nm, as a camera sees them.
+  static const double reaction_rgb[3] = {0.35, 0.75, 4.2};
+  const FuelLook *fuel = &FUELS[shade->model == MODEL_FLAME ? shade->fuel : FUEL_WOOD];
+  const double blue_k = shade->model == MODEL_FLAME && shade->blue_k > 0 ? shade->blue_k : INFINITY;
   double reference[3];
   blackbody_xyz(shade->reference_k, reference);
   for (int entry = 0; entry < GLOW_STEPS; entry++) {
+    const double kelvin = entry_kelvin(entry);
+    const float fresh = (float)fmax((kelvin - blue_k) / FRESH_K, -9),
+                unsooted = smoothstep(1.3f * fresh + 0.45f);
+    const double soot = (1 - unsooted) * (1 - unsooted);
     double xyz[3], rgb[3];
-    blackbody_xyz(COLDEST_GLOW_K * GLOW_STEPS / fmax(entry, 0.5), xyz);
+    blackbody_xyz(fuel->warmth * fmin(kelvin, blue_k - 120), xyz);
     xyz_to_unit_rgb(xyz, rgb);
     const double luminance =
-        fmin(shade->brightness_per_m * pow(xyz[1] / reference[1], shade->contrast), 1e20);
+        fmin(fuel->glow * soot * pow(xyz[1] / reference[1], shade->contrast), 1e15);
+    const double blue =
+        (fuel->base_blue * unsooted + fuel->blue * smoothstep((float)(kelvin - 1150) / 900)) *
+        smoothstep(2.2f - 2.2f * fresh);
     for (int channel = 0; channel < 3; channel++)
-      shader->glow[entry][channel] = (float)(luminance * rgb[channel]);
+      shader->glow[entry][channel] =
+          (float)(shade->brightness_per_m * shade->tint[channel] *
+                  (luminance * rgb[channel] + blue * reaction_rgb[channel]));
+    shader->glow[entry][3] = (float)(fuel->soot * soot);
   }
+  shader->glow[GLOW_STEPS][3] = (float)fuel->soot;
 }
 
 void shader_prepare(const Shade *shade, Quality quality, Shader *shader) {
@@ -46,4 +77,32 @@ void shader_prepare(const Shade *shade, Quality quality, Shader *shader) {
   if (shade->model == MODEL_FLAME || shade->model == MODEL_EMBER) prepare_glow(shade, shader);
   for (int channel = 0; shade->model == MODEL_SMOKE && channel < 3; channel++)
     shader->ramp_start[channel] = (float)shade->colour[channel];
+}
+
+bool shader_show_temperature(Shader *shader) {
+  for (int entry = 0; entry < GLOW_STEPS; entry++) {
+    float *glow = shader->glow[entry];
+    glow[1] += glow[0] + glow[2];
+    glow[0] = glow[1] * (float)entry_kelvin(entry);
+  }
+  prepare_ramp(&(Ramp){2, {{0, 0, 1, 0}, {1e6, 1e6, 1, 0}}}, shader);
+  return !takes_alpha(shader->model);
+}
+
+static Shader coals;
+
+static void prepare_coals(void) {
+  shader_prepare(&(Shade){.model = MODEL_EMBER,
+                          .brightness_per_m = 1.1,
+                          .reference_k = 1300,
+                          .contrast = 0.5,
+                          .sheet_density = 1,
+                          .tint = {1, 1, 1}},
+                 QUALITY_GOOD, &coals);
+}
+
+const Shader *coal_shader(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, prepare_coals);
+  return &coals;
 }

@@ -198,6 +198,11 @@ static bool bind_scene(const Value *document, Scene *scene, Error *error) {
   // Backward, as layers name objects.
   for (int index = COLLECTION_COUNT - 1; index >= 0; index--)
     if (!bind_collection(document, &COLLECTIONS[index], scene, error)) return false;
+  const Value *entry = scene->layer_count ? document_find(document, "layers")->first : NULL;
+  for (const Layer *layer = scene->layers; entry; entry = entry->next, layer++) {
+    const char *fault = layer->method->check ? layer->method->check(scene, layer->settings) : NULL;
+    if (fault) return REJECT_AT(error, entry->key_place, "%s", fault);
+  }
   return true;
 }
 

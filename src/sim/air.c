@@ -1,13 +1,12 @@
 #include "sim/air.h"
 
 #include "base/memory.h"
+#include "sim/weather.h"
 
 #include <stdlib.h>
 
-enum { SPONGE_CELLS = 5, FEWEST_CELLS = 16 };
-static const double FULL_LIFT_M_PER_S2 = 13, HALF_LIFT_DENSITY = 0.15;
-// Nearly no viscosity of its own: the eddy viscosity does the damping.
-static const float RELAXATION_TIME = 0.5002f;
+enum { FEWEST_CELLS = 20 };
+static const double GRAVITY_M_PER_S2 = 9.81;
 
 void air_claim_merge(AirClaim *claim, const AirClaim *other) {
   if (other->cell_m == 0) return;
@@ -16,6 +15,8 @@ void air_claim_merge(AirClaim *claim, const AirClaim *other) {
     claim->low_m[axis] = fmin(claim->low_m[axis], other->low_m[axis]);
     claim->high_m[axis] = fmax(claim->high_m[axis], other->high_m[axis]);
   }
+  claim->throws |= other->throws;
+  claim->kindles |= other->kindles;
   claim->cell_m = fmin(claim->cell_m, other->cell_m);
   claim->step_s = fmin(claim->step_s, other->step_s);
   claim->warm_up_s = fmax(claim->warm_up_s, other->warm_up_s);
@@ -34,16 +35,18 @@ static double lay_out(Air *air, const AirSettings *settings, const AirClaim *cla
     cell_m *= 1.02;
   }
   for (int axis = 0; axis < 3; axis++) {
-    air->field.cells[axis] = (int)cells[axis];
-    air->field.corner_m[axis] =
+    air->field.grid.cells[axis] = (int)cells[axis];
+    air->field.grid.corner_m[axis] =
         (float)((claim->low_m[axis] + claim->high_m[axis] - (cells[axis] - 1) * cell_m) / 2);
   }
-  if (grounded) air->field.corner_m[2] = (float)(-cell_m / 2);
+  if (grounded) air->field.grid.corner_m[2] = (float)(-cell_m / 2);
+  air->field.grid.cells_per_m = (float)(1 / cell_m);
+  air->field.floor_cells = grounded ? 0.501f : SPONGE_CELLS - 2;
   air->cell_count = (int)round_up((size_t)(cells[0] * cells[1] * cells[2]), LATTICE_PADDING);
   return cell_m;
 }
 
-// The open sides are a sponge that eases the air to the wind; the outermost cells hold it there.
+// The outermost cells hold the air to the wind.
 static float sponge_at(const int cells[3], const int at[3], bool grounded) {
   int margin = SPONGE_CELLS;
   for (int axis = 0; axis < 3; axis++) {
@@ -54,104 +57,176 @@ static float sponge_at(const int cells[3], const int at[3], bool grounded) {
   return margin <= 0 ? 1 : 0.15f * depth * depth * depth;
 }
 
-static int32_t walls_at(int z) {
-  int32_t walls = z == 0 ? WALL_SOLID : 0;
-  for (int direction = 1; z == 1 && direction < DIRECTIONS; direction++)
-    if (direction_step(direction, 2) > 0) walls |= 1 << direction;
-  return walls;
-}
-
 enum {
   ARRAY_SPONGE = MOMENT_COUNT,
-  ARRAY_WALLS,
-  ARRAY_LIFT,
-  ARRAY_HEAT,
   ARRAY_SPARE,
-  ARRAY_COUNT = ARRAY_SPARE + MOMENT_COUNT
+  ARRAY_WARMTH = ARRAY_SPARE + MOMENT_COUNT, // two, in turn
+  ARRAY_VELOCITY = ARRAY_WARMTH + 2,
+  ARRAY_WALLS = ARRAY_VELOCITY + 3,
+  ARRAY_FILLED,
+  ARRAY_LIFT,
+  ARRAY_SWELL,
+  ARRAY_HEAT,
+  ARRAY_OPTIONAL // the four of `thrown`, if claimed, then `sparks`
 };
 
-static void upload_still_air(Air *air, bool grounded) {
+static float *array(const Air *air, int index) { return air->arrays + index * air->field.stride; }
+
+static void set_wind(Air *air, const AirSettings *weather, float wind[3]) {
+  for (int axis = 0; axis < 3; axis++)
+    wind[axis] = (float)(weather->wind_m_per_s[axis] / air->unit_m_per_s);
+  equilibrium(0, 1, wind, air->lattice.ambient);
+}
+
+static void upload_still_air(Air *air) {
   const size_t stride = air->field.stride;
-  const int *cells = air->field.cells;
-  float *arrays = memory_zeroed(ARRAY_LIFT * stride, sizeof(float), &air->device->error);
+  const int *cells = air->field.grid.cells;
+  float *arrays = memory_zeroed(ARRAY_SPARE * stride, sizeof(float), &air->device->error);
   if (!arrays) return;
   for (int cell = 0; cell < air->cell_count; cell++) {
     const int at[3] = {cell % cells[0], cell / cells[0] % cells[1], cell / cells[0] / cells[1]};
-    const int32_t walls = grounded ? walls_at(at[2]) : 0;
-    for (int moment = 0; moment < MOMENT_COUNT && !(walls & WALL_SOLID); moment++)
+    for (int moment = 0; moment < MOMENT_COUNT; moment++)
       arrays[moment * stride + cell] = air->lattice.ambient[moment];
-    arrays[ARRAY_SPONGE * stride + cell] = sponge_at(cells, at, grounded);
-    memcpy(&arrays[ARRAY_WALLS * stride + cell], &walls, sizeof walls);
+    arrays[ARRAY_SPONGE * stride + cell] = sponge_at(cells, at, air->walls.grounded);
   }
-  device_copy(air->device, (float *)air->lattice.from, arrays, ARRAY_LIFT * stride * sizeof(float));
+  device_copy(air->device, air->arrays, arrays, ARRAY_SPARE * stride * sizeof(float));
   free(arrays);
 }
 
-void air_start(Air *air, Device *device, const AirSettings *settings, const AirClaim *claim) {
+// Kernels read a plane and a row past each end of an array. The odd number of cache lines keeps
+// the arrays in different cache sets.
+static void reserve_arrays(Air *air, const AirClaim *claim) {
+  AirField *field = &air->field;
+  const int row = field->grid.cells[0], plane = row * field->grid.cells[1];
+  const size_t margin = round_up((size_t)plane + row + 4, WIDEST_LANES);
+  field->stride = round_up(air->cell_count + margin, 1024) + (size_t)3 * WIDEST_LANES;
+  const int sparks = ARRAY_OPTIONAL + 4 * claim->throws;
+  float *memory = device_reserve(
+      air->device, &air->memory,
+      (WIDEST_LANES + margin + (sparks + claim->kindles) * field->stride) * sizeof(float));
+  if (!device_ok(air->device)) return;
+  air->draught.unstable = (int32_t *)memory;
+  air->arrays = memory + WIDEST_LANES + margin;
+  field->walls = air->lattice.walls = air->walls.walls = (int32_t *)array(air, ARRAY_WALLS);
+  field->flow = air->draught.velocity = array(air, ARRAY_VELOCITY);
+  field->heat = (int32_t *)array(air, ARRAY_HEAT);
+  field->thrown = claim->throws ? (int32_t *)array(air, ARRAY_OPTIONAL) : NULL;
+  field->sparks = claim->kindles ? (int32_t *)array(air, sparks) : NULL;
+  air->walls.filled = (int32_t *)array(air, ARRAY_FILLED);
+  air->lattice.lift = air->draught.lift = array(air, ARRAY_LIFT);
+  air->lattice.swell = air->draught.swell = array(air, ARRAY_SWELL);
+  air->lattice.sponge = air->draught.sponge = array(air, ARRAY_SPONGE);
+  air->lattice.stride = air->walls.stride = field->stride;
+  air->lattice.row = row;
+  air->lattice.plane = plane;
+}
+
+void air_resume(Air *air) {
+  const int steps = air->progress.steps_done;
+  const bool swapped = steps % 2 && air->lattice_steps % 2;
+  air->lattice.from = air->walls.moments = array(air, swapped ? ARRAY_SPARE : 0);
+  air->lattice.to = array(air, swapped ? 0 : ARRAY_SPARE);
+  air->field.warmth = array(air, ARRAY_WARMTH + steps % 2);
+  air->draught.next_warmth = array(air, ARRAY_WARMTH + 1 - steps % 2);
+  air->field.step = steps + 2; // so that a cleared array holds no fresh sparks
+}
+
+void air_start(Air *air, Device *device, const Scene *scene, const AirClaim *claim) {
+  const AirSettings *settings = &scene->air;
   const bool grounded = claim->low_m[2] <= 0 && claim->high_m[2] > 0;
   *air = (Air){.device = device,
+               .scene = scene,
                .step_s = claim->step_s,
                .warm_up_s = claim->warm_up_s,
                .ground_m = grounded ? 0 : -FAR_AWAY};
   const double cell_m = lay_out(air, settings, claim, grounded);
-  air->lattice_steps =
-      (int)ceil(air->step_s * claim->top_speed_m_per_s / (settings->courant * cell_m));
+  double top_speed_m_per_s = claim->top_speed_m_per_s;
+  for (const Object *object = scene->objects; object < scene->objects + scene->object_count;
+       object++)
+    if (object->collides)
+      top_speed_m_per_s = fmax(top_speed_m_per_s, fmin(1.5 * object_top_speed(scene, object),
+                                                       4 * claim->top_speed_m_per_s));
+  air->lattice_steps = (int)ceil(air->step_s * top_speed_m_per_s / (settings->courant * cell_m));
   const double lattice_step_s = air->step_s / air->lattice_steps,
-               unit_m_per_s = cell_m / lattice_step_s;
-
-  // Kernels read a plane and a row past each end of an array. The odd number of cache lines keeps
-  // the arrays in different cache sets.
-  const int row = air->field.cells[0], plane = row * air->field.cells[1];
-  const size_t margin = round_up((size_t)plane + row + 4, WIDEST_LANES);
-  const size_t stride = round_up(air->cell_count + margin, 1024) + (size_t)3 * WIDEST_LANES;
-  float *memory = device_reserve(device, &air->memory,
-                                 (WIDEST_LANES + margin + ARRAY_COUNT * stride) * sizeof(float));
-  if (!device_ok(device)) return;
-  float *arrays = memory + WIDEST_LANES + margin;
-  air->field.flow = arrays + MOMENT_FLOW * stride;
-  air->field.heat = (int32_t *)(arrays + ARRAY_HEAT * stride);
-  air->field.stride = stride;
-  air->field.cells_per_m = (float)(1 / cell_m);
-  air->field.m_per_s = (float)(unit_m_per_s / 3);
-  air->lattice = (LatticeStep){.from = arrays,
-                               .to = arrays + ARRAY_SPARE * stride,
-                               .lift = arrays + ARRAY_LIFT * stride,
-                               .sponge = arrays + ARRAY_SPONGE * stride,
-                               .walls = (int32_t *)(arrays + ARRAY_WALLS * stride),
-                               .stride = stride,
-                               .row = row,
-                               .plane = plane,
-                               .relaxation_time = RELAXATION_TIME,
+               conduction_per_s = HOT_VISCOSITY_M2_PER_S / (cell_m * cell_m);
+  air->unit_m_per_s = cell_m / lattice_step_s;
+  air->field.m_per_s = (float)(air->unit_m_per_s / 3);
+  // Only a candle feels the air's own viscosity. The eddy viscosity does the rest of the damping.
+  air->lattice = (LatticeStep){.relaxation_time =
+                                   (float)(0.5 + fmax(3 * conduction_per_s * lattice_step_s, 2e-4)),
                                .smagorinsky = (float)settings->eddy_viscosity};
-  air->lift = (AirLift){.lift = arrays + ARRAY_LIFT * stride,
-                        .full_lift = (float)(FULL_LIFT_M_PER_S2 * lattice_step_s / unit_m_per_s),
-                        .half_heat = (float)HALF_LIFT_DENSITY,
-                        .unstable = (int32_t *)memory};
-  float wind[3];
-  for (int axis = 0; axis < 3; axis++)
-    wind[axis] = (float)(settings->wind_m_per_s[axis] / unit_m_per_s);
-  equilibrium(0, 1, wind, air->lattice.ambient);
-  upload_still_air(air, grounded);
+  air->draught =
+      (Draught){.cells_per_flow = (float)air->lattice_steps / 3,
+                .conduction = (float)fmin(conduction_per_s * air->step_s, 0.08),
+                .gravity = (float)(1 * GRAVITY_M_PER_S2 * lattice_step_s / air->unit_m_per_s),
+                .swell_per_heat = (float)(settings->expansion / 2 / air->lattice_steps)};
+  air->walls = (WallJob){.grid = air->field.grid,
+                         .grounded = grounded,
+                         .cells_per_travel_m = (float)(1 / (cell_m * air->lattice_steps))};
+  reserve_arrays(air, claim);
+  if (!device_ok(device)) return;
+  air_resume(air);
+  const AirSettings weather = weather_at(scene, -ceil(air->warm_up_s / air->step_s) * air->step_s);
+  set_wind(air, &weather, (float[3]){0});
+  upload_still_air(air);
+  device_copy(device, air->draught.velocity, array(air, MOMENT_FLOW),
+              3 * air->field.stride * sizeof(float));
 }
 
-void air_step(Air *air) {
+void air_block(Air *air, const SolidSet *colliders) {
+  air->walls.solids = colliders->solids;
+  run_walls_fill(air->device, &air->walls, air->cell_count);
+  run_walls_link(air->device, &air->walls, air->cell_count);
+}
+
+static void set_weather(Air *air, double time_s) {
+  const AirSettings before = weather_at(air->scene, time_s),
+                    weather = weather_at(air->scene, time_s + air->step_s);
+  const Grid *grid = &air->field.grid;
+  Draught *draught = &air->draught;
+  float wind[3];
+  set_wind(air, &weather, wind);
+  draught->vortex_speed = (float)(weather.vortex_m_per_s / air->unit_m_per_s);
+  draught->vortex_radius = (float)weather.vortex_radius_m * grid->cells_per_m;
+  draught->vortex_pull =
+      (float)fmin(1.5 * air->step_s * fabs(weather.vortex_m_per_s) / weather.vortex_radius_m, 0.5);
+  draught->blows = air->field.thrown || draught->vortex_pull > 0;
+  for (int axis = 0; axis < 3; axis++) {
+    air->progress.drift_m[axis] += weather.wind_m_per_s[axis] * air->step_s;
+    draught->gust[axis] =
+        (float)((weather.wind_m_per_s[axis] - before.wind_m_per_s[axis]) / air->unit_m_per_s);
+    draught->blows |= draught->gust[axis] != 0;
+  }
+  for (int axis = 0; axis < 2; axis++) {
+    draught->wind[axis] = wind[axis];
+    draught->vortex_centre[axis] =
+        ((float)weather.vortex_centre_m[axis] - grid->corner_m[axis]) * grid->cells_per_m;
+  }
+}
+
+void air_step(Air *air, double time_s) {
   Device *device = air->device;
-  air->lift.air = air->field;
-  run_air_lift(device, &air->lift, air->cell_count);
-  device_clear(device, air->field.heat, air->cell_count * sizeof(int32_t));
-  int32_t unstable = 0;
-  device_copy(device, &unstable, air->lift.unstable, sizeof unstable);
-  if (unstable)
-    error_set(&device->error, STATUS_FAILED,
-              "the air went unstable: it moved faster than the lattice can follow. Lower "
-              "air.courant or raise air.eddy_viscosity");
+  if (!device_ok(device)) return;
   for (int step = 0; step < air->lattice_steps; step++) {
     run_lattice_step(device, &air->lattice, air->cell_count);
     float *written = air->lattice.to;
     air->lattice.to = (float *)air->lattice.from;
     air->lattice.from = written;
   }
-  air->field.flow = air->lattice.from + MOMENT_FLOW * air->field.stride;
+  set_weather(air, time_s);
+  air->draught.moments = (float *)air->lattice.from;
+  air->draught.air = air->field;
+  run_air_draught(device, &air->draught, air->cell_count);
+  device_clear(device, air->field.heat,
+               (air->field.thrown ? 5 : 1) * air->field.stride * sizeof(int32_t));
+  int32_t unstable = 0;
+  device_copy(device, &unstable, air->draught.unstable, sizeof unstable);
+  if (unstable)
+    error_set(&device->error, STATUS_FAILED,
+              "the air went unstable: it moved faster than the lattice can follow. Lower "
+              "air.courant or raise air.eddy_viscosity");
+  air->progress.steps_done++;
+  air_resume(air);
 }
 
 void air_stop(Air *air) {

@@ -11,17 +11,19 @@ typedef struct {
 } Clock;
 
 // The start of every method's state.
-typedef struct {
+typedef struct MethodState {
   Device *device;
+  const Scene *scene;
   const void *settings;
-  const AirSettings *weather;
-  const Air *air; // NULL unless the method claims some and the scene has some
-  uint32_t key;   // for random numbers
+  struct MethodState *const *peers; // every layer's; NULL if it is not simulated
+  const SolidSet *colliders;        // as they are during this step
+  const Air *air;                   // NULL unless the method claims some and the scene has some
+  uint32_t key;                     // for random numbers
   Clock clock;
   int64_t steps_done;
   Population population;
-  double origin_m[3]; // what its positions are measured from
-  Buffer memory;      // any more that it needs on the device
+  double origin_m[3];    // what its positions are measured from
+  Buffer memory, tables; // any more that it needs on the device; the second never changes
 } MethodState;
 
 typedef struct Method {
@@ -30,11 +32,16 @@ typedef struct Method {
   size_t settings_size;
   KeyValue layer_defaults[16]; // for the keys that it shares with other methods
 
+  // Both may be NULL. The first says what is wrong with settings that are each in range, or NULL.
+  // The second fills in the `auto` shading that follows from them.
+  const char *(*check)(const Scene *scene, const void *settings);
+  void (*settle)(const Scene *scene, Layer *layer);
+
   // The rest is NULL for particles that are not simulated. Failures go to the device's error.
   size_t state_size;
   // Methods in the shared air say what they need of it, and run on its clock; others set their own.
   // A claim with no cell size takes whatever air the other layers make.
-  AirClaim (*claim_air)(const void *settings, const AirSettings *weather);
+  AirClaim (*claim_air)(const Scene *scene, const void *settings);
   void (*start)(MethodState *state);
   void (*step)(MethodState *state);
   // The particles `elapsed_s` after the last step. Must leave the state as it is.
@@ -46,6 +53,21 @@ typedef struct Method {
 extern const Method *const METHODS[]; // ends in NULL
 
 static inline bool layer_is_simulated(const Layer *layer) { return layer->method->step != NULL; }
+
+// Fills in the `auto` shading of the simulated layers, once the scene's objects have their meshes.
+void methods_settle(Scene *scene);
+// The first layer whose emitter is this object, or -1.
+int object_burner(const Scene *scene, const Object *object);
+// The air that a layer moves in, on the CPU. False if there is none at that place.
+bool method_air_velocity(const Method *method, const MethodState *state, const double world_m[3],
+                         Vector *velocity);
+
+static inline double warm_up_steps(Clock clock) { return ceil(clock.warm_up_s / clock.step_s); }
+
+// The time of its last step, on the fire's clock.
+static inline double method_time_s(const MethodState *state) {
+  return ((double)state->steps_done - warm_up_steps(state->clock)) * state->clock.step_s;
+}
 
 // A key for this step's random numbers.
 static inline uint32_t step_key(const MethodState *state) {

@@ -64,6 +64,16 @@ void population_renew(Population *population) {
   adopt_spare(population, population_gather(population));
 }
 
+void population_visit(Population *population, Archive *archive) {
+  Rows *rows = &population->rows;
+  int count = rows->count;
+  archive_host(archive, &count, sizeof count);
+  population_reserve(population, count - rows->count);
+  population_add(population, count - rows->count);
+  for (int row = 0; row < population->row_count && device_ok(population->device); row++)
+    archive_device(archive, rows->values + row * rows->stride, (size_t)count * sizeof(float));
+}
+
 void population_release(Population *population) {
   device_release(population->device, &population->current);
   device_release(population->device, &population->spare);

@@ -1,6 +1,6 @@
 // Keeps a method's particles on the device. kernels/swarm.h has the kernels' side.
 #pragma once
-#include "device.h"
+#include "sim/archive.h"
 
 enum { MAX_POPULATION = 20000000 };
 
@@ -21,4 +21,5 @@ Rows population_add(Population *population, int births);
 Rows population_gather(Population *population);
 // Replaces the particles by their copies.
 void population_renew(Population *population);
+void population_visit(Population *population, Archive *archive);
 void population_release(Population *population);

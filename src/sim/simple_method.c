@@ -1,5 +1,7 @@
 #include "sim/simple_method.h"
 
+#include "sim/weather.h"
+
 void simple_start(SimpleState *state, KernelId kernel, MotionJob *job, int row_count,
                   uint32_t channels, double steady_s) {
   MethodState *base = &state->base;
@@ -15,7 +17,6 @@ void simple_start(SimpleState *state, KernelId kernel, MotionJob *job, int row_c
                      .layer_key = base->key,
                      .step_s = (float)base->clock.step_s,
                      .emitter = {settings->shape, settings->spread, (float)settings->radius_m}};
-  narrow_vector(base->weather->wind_m_per_s, job->wind_m_per_s);
   // Fresh rows are zero, which is dead.
   base->population.row_count = row_count;
   population_reserve(&base->population, settings->population);
@@ -33,11 +34,10 @@ void wiggs_start(SimpleState *state, KernelId kernel, WiggsJob *job, int row_cou
   narrow_pair(settings->temperature_k, 1, job->kelvin);
 }
 
-int simple_births(const MethodState *state) {
-  const SimpleSettings *settings = state->settings;
+// Reeves's count for the next step: the mean, plus a share of the variance.
+static int simple_births(const MethodState *state, const SimpleSettings *settings) {
   const double step_s = state->clock.step_s;
-  const double since_s =
-      fmax((double)state->steps_done - ceil(state->clock.warm_up_s / step_s), 0) * step_s;
+  const double since_s = fmax(method_time_s(state), 0);
   const double mean =
       fmax(settings->births_per_s + settings->births_change_per_s2 * since_s, 0) * step_s;
   const uint32_t key = random_mix(step_key(state));
@@ -51,10 +51,15 @@ void simple_step(MethodState *base) {
   const SimpleState *state = (SimpleState *)base;
   Population *population = &base->population;
   MotionJob *job = state->job;
-  const bool pooled = ((const SimpleSettings *)base->settings)->population > 0;
+  const SimpleSettings now =
+      POSED(SimpleSettings, base->scene->tracks, base->settings, method_time_s(base));
+  const AirSettings weather = weather_at(base->scene, method_time_s(base));
+  narrow_vector(weather.wind_m_per_s, job->wind_m_per_s);
+  job->emitter.radius_m = (float)now.radius_m;
+  const bool pooled = now.population > 0;
   job->first_newborn = population->rows.count;
   if (!pooled) {
-    const int births = simple_births(base);
+    const int births = simple_births(base, &now);
     population_reserve(population, births);
     population_add(population, births);
   }
@@ -76,7 +81,10 @@ void simple_publish(MethodState *base, float elapsed_s, Particles *frame) {
   run_motion_mark_living(base->device, job, job->rows.count);
   job->rows = population_gather(&base->population);
   *frame = particles_describe(job->rows.count, MOTION_CHANNELS | state->channels);
-  memcpy(frame->origin_m, base->origin_m, sizeof frame->origin_m);
+  const SimpleSettings now =
+      POSED(SimpleSettings, base->scene->tracks, base->settings, method_time_s(base) + elapsed_s);
+  memcpy(frame->origin_m, state->leaves_trail ? base->origin_m : now.centre_m,
+         sizeof frame->origin_m);
   device_allocate_particles(base->device, frame);
   job->frame = *frame;
   job->elapsed_s = elapsed_s;

@@ -16,7 +16,7 @@ typedef struct {
 // clang-format off
 #define SIMPLE(name) SIMULATED, offsetof(SimpleSettings, name)
 #define PLACE_PARAMETERS \
-  {"emitter.centre", PARAMETER_VECTOR, SIMPLE(centre_m), "[0, 0, 0]", -1e5, 1e5, "m", \
+  {"emitter.centre", PARAMETER_VECTOR, KEYABLE | SIMPLE(centre_m), "[0, 0, 0]", -1e5, 1e5, "m", \
    "Where the emitter stands."}, \
   {"warm_up", PARAMETER_NUMBER, AUTOMATIC | SIMPLE(warm_up_s), "auto", 0, 600, "s", \
    "How long before frame 1 it starts. `auto` is long enough to be steady."}
@@ -28,10 +28,10 @@ typedef struct {
    "The first two lie flat."}, \
   {"emitter.spread", PARAMETER_CHOICE, SIMPLE(spread), "even", 0, 0, "even|radial|gaussian", \
    "`radial` is even in distance from the centre; `gaussian` has three sigmas to the radius."}, \
-  {"emitter.radius", PARAMETER_NUMBER, SIMPLE(radius_m), radius, 0, 1000, "m", \
+  {"emitter.radius", PARAMETER_NUMBER, KEYABLE | SIMPLE(radius_m), radius, 0, 1000, "m", \
    "Or half a square's side."}
 #define BIRTH_PARAMETERS(mean) \
-  {"births.mean", PARAMETER_NUMBER, SIMPLE(births_per_s), mean, 0, 1e7, "/s", \
+  {"births.mean", PARAMETER_NUMBER, KEYABLE | SIMPLE(births_per_s), mean, 0, 1e7, "/s", \
    "Particles born a second."}, \
   {"births.variance", PARAMETER_NUMBER, SIMPLE(births_variance), "0.2", 0, 1, "", \
    "Each step's count is off by up to this share of the mean, either way (Reeves)."}, \
@@ -58,6 +58,7 @@ typedef struct {
   MotionJob *job; // the start of the method's own job
   KernelId kernel;
   uint32_t channels; // beyond MOTION_CHANNELS
+  bool leaves_trail; // else its particles go along with a moving emitter
 } SimpleState;
 
 // For a method's start(), once `base` is filled. `steady_s` is the automatic warm-up.
@@ -67,9 +68,6 @@ void wiggs_start(SimpleState *state, KernelId kernel, WiggsJob *job, int row_cou
                  double longest_life);
 void simple_step(MethodState *state);
 void simple_publish(MethodState *state, float elapsed_s, Particles *frame);
-
-// Reeves's count for the next step: the mean, plus a share of the variance.
-int simple_births(const MethodState *state);
 
 static inline void narrow_pair(const double from[2], double factor, float to[2]) {
   to[0] = (float)(from[0] * factor);

@@ -9,6 +9,7 @@ struct Simulation {
   const Scene *scene;
   Device *device;
   Air air;
+  SolidSet colliders;
   MethodState *states[MAX_LAYERS];
 };
 
@@ -24,6 +25,11 @@ static uint32_t layer_key(const Scene *scene, int index) {
   return key;
 }
 
+static void place_colliders(Simulation *simulation, double time_s, double step_s) {
+  solids_pose(&simulation->colliders, simulation->device, simulation->scene, time_s,
+              time_s + step_s);
+}
+
 Simulation *simulation_create(const Scene *scene, Device *device, Error *error) {
   Simulation *simulation = memory_zeroed(1, sizeof *simulation, error);
   if (!simulation) return NULL;
@@ -32,10 +38,11 @@ Simulation *simulation_create(const Scene *scene, Device *device, Error *error) 
   AirClaim claim = {0};
   for (const Layer *layer = scene->layers; layer < scene->layers + scene->layer_count; layer++) {
     if (!layer->method->claim_air) continue;
-    const AirClaim own = layer->method->claim_air(layer->settings, &scene->air);
+    const AirClaim own = layer->method->claim_air(scene, layer->settings);
     air_claim_merge(&claim, &own);
   }
-  if (claim.cell_m > 0) air_start(&simulation->air, device, &scene->air, &claim);
+  if (claim.cell_m > 0) air_start(&simulation->air, device, scene, &claim);
+  solids_start(&simulation->colliders, device, scene, true);
 
   for (int index = 0; index < scene->layer_count && device_ok(device); index++) {
     const Layer *layer = &scene->layers[index];
@@ -45,7 +52,9 @@ Simulation *simulation_create(const Scene *scene, Device *device, Error *error) 
     if (!state) break;
     *state = (MethodState){.device = device,
                            .settings = layer->settings,
-                           .weather = &scene->air,
+                           .scene = scene,
+                           .peers = simulation->states,
+                           .colliders = &simulation->colliders,
                            .key = layer_key(scene, index),
                            .population.device = device};
     if (layer->method->claim_air && simulation->air.device) {
@@ -54,6 +63,7 @@ Simulation *simulation_create(const Scene *scene, Device *device, Error *error) 
     }
     layer->method->start(state);
   }
+  place_colliders(simulation, 0, 0);
   if (device_finish(device, error)) return simulation;
   simulation_destroy(simulation);
   return NULL;
@@ -66,8 +76,10 @@ void simulation_destroy(Simulation *simulation) {
     if (!state) continue;
     population_release(&state->population);
     device_release(simulation->device, &state->memory);
+    device_release(simulation->device, &state->tables);
     free(state);
   }
+  solids_release(&simulation->colliders, simulation->device);
   air_stop(&simulation->air);
   free(simulation);
 }
@@ -75,7 +87,7 @@ void simulation_destroy(Simulation *simulation) {
 // How many steps have been taken by a time after frame 1. The last term absorbs rounding when a
 // frame falls exactly on a step.
 static double steps_by(Clock clock, double time_s) {
-  return ceil(clock.warm_up_s / clock.step_s) + time_s / clock.step_s + 1e-7;
+  return warm_up_steps(clock) + time_s / clock.step_s + 1e-7;
 }
 
 static void step_layer(Simulation *simulation, int index) {
@@ -85,13 +97,19 @@ static void step_layer(Simulation *simulation, int index) {
 
 // Layers in the shared air step together, and the air after them.
 void simulation_step(Simulation *simulation, int layer) {
-  if (!simulation->states[layer]->air) {
+  const MethodState *state = simulation->states[layer];
+  // Each step chooses the velocities that lead to the next one.
+  const double time_s = method_time_s(state), step_s = state->clock.step_s;
+  if (simulation->colliders.moving) place_colliders(simulation, time_s + step_s, step_s);
+  if (!state->air) {
     step_layer(simulation, layer);
     return;
   }
+  if (simulation->colliders.moving || !state->steps_done)
+    air_block(&simulation->air, &simulation->colliders);
   for (int index = 0; index < simulation->scene->layer_count; index++)
     if (simulation->states[index] && simulation->states[index]->air) step_layer(simulation, index);
-  air_step(&simulation->air);
+  air_step(&simulation->air, time_s);
 }
 
 float simulation_reach(Simulation *simulation, int layer, double time_s) {
@@ -114,4 +132,33 @@ bool simulation_frame(Simulation *simulation, int frame, Particles *layers, Erro
     scene->layers[index].method->publish(simulation->states[index], elapsed_s, &layers[index]);
   }
   return device_finish(simulation->device, error);
+}
+
+// Saving and restoring walk the same list of memory, one way or the other.
+static void visit_state(Simulation *simulation, Archive *archive) {
+  Air *air = &simulation->air;
+  archive_host(archive, &air->progress, sizeof air->progress);
+  archive_device(archive, air->memory.data, air->memory.bytes);
+  if (air->arrays) air_resume(air);
+  for (int index = 0; index < simulation->scene->layer_count; index++) {
+    MethodState *state = simulation->states[index];
+    if (!state) continue;
+    archive_host(archive, &state->steps_done, sizeof state->steps_done);
+    archive_device(archive, state->memory.data, state->memory.bytes);
+    population_visit(&state->population, archive);
+  }
+}
+
+bool simulation_save(Simulation *simulation, FILE *stream, Error *error) {
+  visit_state(simulation, &(Archive){.device = simulation->device, .stream = stream});
+  return device_finish(simulation->device, error);
+}
+
+bool simulation_restore(Simulation *simulation, const void *bytes, size_t size, Error *error) {
+  visit_state(simulation, &(Archive){.device = simulation->device, .rest = {bytes, size}});
+  return device_finish(simulation->device, error);
+}
+
+const Air *simulation_air(const Simulation *simulation) {
+  return simulation->air.device ? &simulation->air : NULL;
 }

@@ -18,3 +18,10 @@ bool simulation_frame(Simulation *simulation, int frame, Particles *layers, Erro
 float simulation_reach(Simulation *simulation, int layer, double time_s);
 void simulation_step(Simulation *simulation, int layer);
 const MethodState *simulation_state(const Simulation *simulation, int layer);
+// NULL if the scene has no lattice.
+const Air *simulation_air(const Simulation *simulation);
+
+// All that a new simulation of the same scene, by the same build, needs to carry on with the same
+// bits. The caller checks the stream, and that the bytes are whole.
+bool simulation_save(Simulation *simulation, FILE *stream, Error *error);
+bool simulation_restore(Simulation *simulation, const void *bytes, size_t size, Error *error);

@@ -11,8 +11,8 @@ static void air_bounds(const MethodState *state, const Particles *particles, dou
   for (int axis = 0; axis < 3; axis++) {
     if (state->air) {
       const AirField *field = &state->air->field;
-      box_m[axis][0] = field->corner_m[axis];
-      box_m[axis][1] = box_m[axis][0] + (field->cells[axis] - 1.0) / field->cells_per_m;
+      box_m[axis][0] = field->grid.corner_m[axis];
+      box_m[axis][1] = box_m[axis][0] + (field->grid.cells[axis] - 1.0) / field->grid.cells_per_m;
     } else {
       particles_range(particles, (Channel)(CHANNEL_X + axis), box_m[axis]);
     }

@@ -99,10 +99,10 @@ typedef struct {
   const Track *tracks;
   double time_s;
   json_t *values;
-} Pose;
+} Viewpoint;
 
 static void add_keyed_value(void *context, const Field *field) {
-  const Pose *pose = context;
+  const Viewpoint *pose = context;
   const Track *track = tracks_find(pose->tracks, field->value, sizeof(double));
   if (!track || !(field->parameter->flags & KEYABLE)) return;
   double value[3] = {0};
@@ -113,7 +113,7 @@ static void add_keyed_value(void *context, const Field *field) {
 
 // The time, the camera, and what the keyframes give then.
 static json_t *moment_to_json(const Scene *scene, int frame) {
-  Pose pose = {scene->tracks, scene_time_s(scene, frame), json_array()};
+  Viewpoint pose = {scene->tracks, scene_time_s(scene, frame), json_array()};
   scene_visit(scene, add_keyed_value, &pose);
   return json_pack("{s:f,s:o,s:o}", "time", pose.time_s, "camera",
                    camera_to_json(scene, pose.time_s), "keyed", pose.values);

@@ -61,23 +61,23 @@ static void time_scene(const Devices *devices, const char *name, const Scene *sc
 
 static void time_lattice(Device *device, int side) {
   Error error = {0};
-  const AirSettings settings = {.wind_m_per_s = {0.1},
-                                .resolution = 1,
-                                .eddy_viscosity = 0.13,
-                                .courant = 0.25,
-                                .cell_budget = 1 << 30};
+  Scene *scene = plain_scene(1, 1);
+  scene->air.wind_m_per_s[0] = 0.1;
+  scene->air.courant = 0.25;
+  scene->air.cell_budget = 1 << 30;
   const AirClaim claim = {
-      {0, 0, 1}, {side, side, side + 1}, .cell_m = 1, .step_s = 5, .top_speed_m_per_s = 1};
+      {0, 0, 1}, {side, side, side + 1}, .cell_m = 1, .step_s = 10, .top_speed_m_per_s = 1};
   Air air;
-  air_start(&air, device, &settings, &claim);
-  air_step(&air);
+  air_start(&air, device, scene, &claim);
+  air_step(&air, 0);
   require(device_finish(device, &error), &error);
   double since_s = wall_seconds();
-  air_step(&air);
+  air_step(&air, 0);
   require(device_finish(device, &error), &error);
   printf("lattice of %d^3 on %s: %.0f million updates a second\n", side, device->description,
          1e-3 * air.cell_count * air.lattice_steps / lap_ms(&since_s));
   air_stop(&air);
+  scene_free(scene);
 }
 
 // The least of several batches, as a step is short enough for any interruption to show.

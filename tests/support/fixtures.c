@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "scene/parameters.h"
+#include "shapes/shapes.h"
 #include "sim/simulation.h"
 
 #include <stdlib.h>
@@ -28,14 +29,20 @@ static void store_text(const Parameter *parameter, const char *text, void *setti
   double *numbers = parameter->type == PARAMETER_RAMP ? ((Ramp *)field)->stops[0] : field;
   int count = 0;
   for (char *rest = (char *)text;
-       parameter->type != PARAMETER_PATH && (rest = strpbrk(rest, "-0123456789")); count++) {
+       parameter->type != PARAMETER_PATH && parameter->type != PARAMETER_NAME &&
+       (rest = strpbrk(rest, "-0123456789"));
+       count++) {
     const double number = strtod(rest, &rest);
     if (whole_numbers)
       ((int *)field)[count] = (int)number;
     else
       numbers[count] = number;
   }
-  if (parameter->type == PARAMETER_NUMBER && count == 0) *numbers = NAN; // auto
+  if (strcmp(text, "auto") == 0 &&
+      (parameter->type == PARAMETER_NUMBER || parameter->type == PARAMETER_VECTOR))
+    *numbers = NAN;
+  if (strcmp(text, "auto") == 0 && parameter->type == PARAMETER_INTEGER) *(int *)field = AUTO;
+  if (parameter->type == PARAMETER_NAME) snprintf(field, NAME_CAPACITY, "%s", text);
   if (parameter->type == PARAMETER_RAMP) ((Ramp *)field)->count = count / 4;
   if (parameter->type == PARAMETER_CHOICE) *(int *)field = text_choice(parameter->unit, text);
 }
@@ -62,6 +69,8 @@ Layer *add_layer(Scene *scene, const char *method) {
   layer->settings = allocate(layer->method->settings_size);
   store_defaults(LAYER_PARAMETERS, layer->method->layer_defaults, layer);
   store_defaults(layer->method->parameters, layer->method->layer_defaults, layer->settings);
+  methods_settle(scene);
+  shade_settle(&layer->shade);
   return layer;
 }
 
@@ -76,6 +85,38 @@ void set_layer(Layer *layer, const char *key, const char *text) {
               store_key(layer->method->parameters, key, text, layer->settings) ||
               FAIL(&trouble, "no key %s", key),
           &trouble);
+}
+
+static void store_all(const Parameter *table, const KeyValue *keys, void *settings) {
+  store_defaults(table, NULL, settings);
+  for (; keys->key; keys++)
+    require(store_key(table, keys->key, keys->value, settings) ||
+                FAIL(&trouble, "no key %s", keys->key),
+            &trouble);
+}
+
+Object *add_object(Scene *scene, const KeyValue *keys) {
+  Object *object = &scene->objects[scene->object_count];
+  snprintf(object->name, sizeof object->name, "%c", 'a' + scene->object_count++);
+  store_all(OBJECT_PARAMETERS, keys, object);
+  require(object_shape(object, &trouble), &trouble);
+  return object;
+}
+
+Light *add_light(Scene *scene, const KeyValue *keys) {
+  store_all(LIGHT_PARAMETERS, keys, &scene->lights[scene->light_count]);
+  return &scene->lights[scene->light_count++];
+}
+
+void add_motion(Scene *scene, double field[3], const double velocity[3]) {
+  Track *track = track_add(&scene->tracks, field, 3, 2, &trouble);
+  require(track, &trouble);
+  track->ease = EASE_LINEAR;
+  for (int key = 0; key < 2; key++) {
+    track->keys[key].time_s = key ? 0.5 : -0.5;
+    for (int axis = 0; axis < 3; axis++)
+      track->keys[key].value[axis] = field[axis] + velocity[axis] * track->keys[key].time_s;
+  }
 }
 
 void shrink_layer(Scene *scene, Layer *layer) {

@@ -11,6 +11,12 @@ Scene *plain_scene(int width_px, int height_px);
 Layer *add_layer(Scene *scene, const char *method);
 // Sets a layer's key, its own or its method's, from numbers or a choice as YAML would give them.
 void set_layer(Layer *layer, const char *key, const char *text);
+#define KEYS(...) ((const KeyValue[]){__VA_ARGS__, {0}})
+// Objects are named a, b, c and so on.
+Object *add_object(Scene *scene, const KeyValue *keys);
+Light *add_light(Scene *scene, const KeyValue *keys);
+// Keyframes a vector to move steadily from half a second before frame 1 to half a second after.
+void add_motion(Scene *scene, double field[3], const double velocity[3]);
 // Makes a simulated layer coarse enough for a quick test.
 void shrink_layer(Scene *scene, Layer *layer);
 

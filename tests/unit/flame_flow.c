@@ -64,16 +64,19 @@ TEST(the_fire_rises_scales_and_leans) {
 }
 
 TEST(splitting_keeps_the_fuel_and_the_covariance) {
-  static float flow[3 * 64 + 4], values[PARCEL_ROWS];
-  static int32_t heat[64], copies;
-  const ParcelJob job = {
-      .rows = {values, 1, 1},
-      .air = {.flow = flow, .heat = heat, .stride = 64, .cells = {4, 4, 4}, .cells_per_m = 1},
-      .life_s = 1,
-      .swirl_in_s = 1,
-      .jet_fade_s = 1,
-      .longest_sigma_m = 2,
-      .copies = &copies};
+  static float still[3 * 4096 + 4], values[PARCEL_ROWS];
+  static int32_t heat[4096], copies;
+  const ParcelJob job = {.rows = {values, 1, 1},
+                         .air = {.grid = {{16, 16, 16}, {0}, 1},
+                                 .flow = still,
+                                 .warmth = still,
+                                 .heat = heat,
+                                 .stride = 4096,
+                                 .floor_cells = 1},
+                         .swirl_in_s = 1,
+                         .rise_fade_s = 1,
+                         .longest_sigma_m = 2,
+                         .copies = &copies};
   const Parcel parcel = {.covariance = {5, 4, 5, 0, 0, 1}, .fuel = 1, .age = 0.5f}; // 9 along x = y
   parcel_store(&job.rows, 0, &parcel, vector(0, 0, 0));
   parcel_advance(&job, 0);

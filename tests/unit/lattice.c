@@ -19,6 +19,7 @@ static Square make_square(int inner, double viscosity) {
   square.job = (LatticeStep){.from = square.memory + stride,
                              .to = square.memory + 11 * stride,
                              .lift = square.memory,
+                             .swell = square.memory,
                              .sponge = square.memory,
                              .walls = square.walls,
                              .stride = stride,

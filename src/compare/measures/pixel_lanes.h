@@ -14,12 +14,6 @@ KERNEL Vector light_of(const Viewer *viewer, Whole pixels) {
 KERNEL Real weigh(Vector v, float x, float y, float z) { return x * v.x + y * v.y + z * v.z; }
 KERNEL Real luminance_of(Vector light) { return weigh(light, 0.2126368f, 0.715183f, 0.0721802f); }
 
-KERNEL float lane_sum(Real values) {
-  float sum = 0;
-  for (int lane = 0; lane < LANES; lane++) sum += LANE(values, lane);
-  return sum;
-}
-
 KERNEL const int32_t *pixel_row(const Image *image, int row) {
   return (const int32_t *)(image->pixels + (size_t)row * image->row_bytes);
 }
