@@ -5,9 +5,11 @@ import re
 import struct
 import subprocess
 import zlib
+from pathlib import Path
 
 import numpy as np
 import tifffile
+from helpers import write_ply
 
 
 def call(*command):
@@ -57,3 +59,9 @@ def prt(channels, kind="f4", unit_m=None, axes=None):
         fields += struct.pack("<32s3i", title.encode(), code, len(rows[0]), offset)
         offset += len(rows[0]) * table.itemsize
     return b"\xc0PRT\r\n\x1a\n" + head + chunks + fields + zlib.compress(table.tobytes())
+
+
+def write_ball():
+    """Two soft spheres in ball.yaml, which need no simulation."""
+    write_ply("ball.ply", x=[0, 0.5], y=0, z=[0.6, 0.9], radius=0.5, temperature=[1300, 1700])
+    Path("ball.yaml").write_text("size: [90, 60]\nlayers: {a: {method: import, file: ball.ply}}")

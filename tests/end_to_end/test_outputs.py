@@ -1,6 +1,5 @@
 """Files, read back by other programs."""
 
-import json
 import os
 import pty
 import resource
@@ -12,23 +11,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tifffile
-from helpers import BRAZIER, contents, linear, listing, png, rejected, run, srgb, stats, write_ply
+from foreign import decode, probe, write_ball
+from helpers import BRAZIER, contents, linear, listing, png, rejected, run, srgb, stats
+
+EVERY_FORMAT = [f"a.{end}" for end in "png tif exr mp4 mov webm mkv gif".split()]
 
 
 @pytest.fixture
 def ball():
-    write_ply("ball.ply", x=[0, 0.5], y=0, z=[0.6, 0.9], radius=0.5, temperature=[1300, 1700])
-    Path("ball.yaml").write_text("size: [90, 60]\nlayers: {a: {method: import, file: ball.ply}}")
-
-
-def decode(path, *options):
-    command = ["ffmpeg", "-v", "error", "-i", path, *options, "-f", "rawvideo", "-"]
-    return subprocess.run(command, check=True, capture_output=True).stdout
-
-
-def probe(path):
-    command = ["ffprobe", "-v", "error", "-count_frames", "-show_streams", "-of", "json", path]
-    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["streams"][0]
+    write_ball()
 
 
 def test_every_depth_holds_the_same_picture(ball):
@@ -91,16 +82,16 @@ def test_an_odd_size_plays_and_an_odd_name_is_a_name(ball):
 
 
 def test_only_our_own_files_are_overwritten(ball):
-    for name in ["a.png", "a.tif", "a.mp4"]:
+    for name in EVERY_FORMAT:
         Path(name).write_text("precious")
         rejected(f"render ball.yaml -o {name}", name, "--force")
         assert Path(name).read_text() == "precious"
         run(f"render ball.yaml -o {name} --force")
-        run(f"render ball.yaml -o {name}")
+        run(f"render ball.yaml -o {name} --size 80x60")
     rejected("render ball.yaml -o b.png --stats ball.yaml", "--force")
 
 
-@pytest.mark.parametrize("name", ["a.png", "a.tif", "a.mp4"])
+@pytest.mark.parametrize("name", EVERY_FORMAT)
 def test_a_failed_write_leaves_the_old_file(ball, name):
     run(f"render ball.yaml -o {name}")
     before = contents(name)
