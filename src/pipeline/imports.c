@@ -54,14 +54,17 @@ typedef struct {
   const Layer *layer;
   FrameRange range;
   Pool *pool;
+  atomic_bool radius_used;
 } Check;
 
 static bool check_frame(void *context, int item, Error *error) {
-  const Check *check = context;
+  Check *check = context;
   pool_charge(check->pool, STAGE_READ);
   Particles particles;
   if (!import_read(check->layer, frame_range_at(check->range, item), &particles, error))
     return false;
+  if (particles.count && !(particles.present & (CHANNEL_BIT(CHANNEL_RADIUS) | SHAPE_CHANNELS)))
+    check->radius_used = true;
   free(particles.values[CHANNEL_X]);
   return true;
 }
@@ -72,10 +75,10 @@ bool imports_check(const Scene *scene, FrameRange range, Pool *pool, Error *erro
     if (!import_is_sequence(layer)) continue;
     if (!sequence_check(((const ImportSettings *)layer->settings)->file, range, error))
       return false;
-    // One frame is read before anything is written in any case.
-    Check check = {layer, range, pool};
+    Check check = {layer, range, pool, false};
     const Line line = {&(Station){check_frame, false}, 1, count, LINE_MAX_SLOTS, &check};
-    if (count > 1 && !pool_run_line(pool, &line, error)) return false;
+    if (!pool_run_line(pool, &line, error)) return false;
+    ((ImportSettings *)layer->settings)->radius_unused = !check.radius_used;
   }
   return true;
 }

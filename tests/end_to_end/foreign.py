@@ -36,7 +36,7 @@ def video_frames(path):
 
 def exr(path):
     """Its channels by name, and its header as text."""
-    options = ["--attrib", "oiio:UnassociatedAlpha", "0", "-d", "float", "-o", "exr.tif"]
+    options = ["--compression", "none", "-d", "float", "-o", "exr.tif"]
     header = call("oiiotool", "--info", "-v", path, *options).decode()
     names = re.findall(r"([^ ,(]+)(?: \(\w+\))?(?:,|$)", re.search("channel list: (.*)", header)[1])
     return dict(zip(names, np.moveaxis(tifffile.imread("exr.tif"), 2, 0), strict=True)), header

@@ -54,7 +54,8 @@ def test_passes_have_their_names_and_meanings():
     write_ply("a.ply", x=[-0.4], y=0, z=0.6, radius=0.3, temperature=1500, vx=2.4, vy=0, vz=0)
     write_ply("b.ply", x=[0.4], y=1, z=0.6, radius=0.3, temperature=1800)
     Path("s.yaml").write_text(
-        "size: [96, 64]\nlayers: {a: {method: import, file: a.ply}, b: {method: import, file: b.ply}}"
+        "size: [96, 64]\n"
+        "layers: {a: {method: import, file: a.ply}, b: {method: import, file: b.ply}}"
         "\noutput: {depth: 32, passes: [emission, scatter, surface, depth, temperature, motion,"
         " distortion, layers]}"
     )

@@ -1,4 +1,4 @@
-"""The farm's scripts, under an sbatch that runs them at once. tools/farm-check uses a real Slurm."""
+"""The farm, under an sbatch that runs scripts at once. tools/farm-check uses a real Slurm."""
 
 import os
 import shlex
