@@ -62,22 +62,34 @@ static bool holds_only_numbers(const Row *row) {
   return true;
 }
 
+typedef enum { HEADINGS_PLAIN, HEADINGS_IN_COMMENT, HEADINGS_ABSENT } Headings;
+
+static bool try_headings(Reader *reader, Headings kind, char separator) {
+  Table table = reader->table;
+  table.separator = separator;
+  const Table start = table;
+  table.reads_comments = kind == HEADINGS_IN_COMMENT;
+  for (int row = 0; row < MOST_TITLE_ROWS && table_next(&table, &reader->row); row++) {
+    const int axes = read_headings(reader);
+    if (kind == HEADINGS_ABSENT) {
+      if (reader->count != 3 || !holds_only_numbers(&reader->row)) return false;
+      for (int axis = 0; axis < 3; axis++) reader->names[axis] = column_name(axis);
+      table = start;
+    } else if (axes < 2) {
+      continue;
+    }
+    table.reads_comments = false;
+    reader->table = table;
+    return true;
+  }
+  return false;
+}
+
 // The separator is the one that shows a row of headings. Three bare numbers a row need none.
 static bool find_headings(Reader *reader) {
-  for (int bare = 0; bare < 2; bare++)
-    for (const char *separator = ";\t,| "; *separator; separator++) {
-      Table table = reader->table;
-      table.separator = *separator;
-      const Table start = table;
-      for (int row = 0; row < (bare ? 1 : MOST_TITLE_ROWS) && table_next(&table, &reader->row);
-           row++) {
-        const int axes = read_headings(reader);
-        if (bare ? reader->count != 3 || !holds_only_numbers(&reader->row) : axes < 2) continue;
-        for (int axis = 0; bare && axis < 3; axis++) reader->names[axis] = column_name(axis);
-        reader->table = bare ? start : table;
-        return true;
-      }
-    }
+  for (Headings kind = HEADINGS_PLAIN; kind <= HEADINGS_ABSENT; kind++)
+    for (const char *separator = ";\t,| "; *separator; separator++)
+      if (try_headings(reader, kind, *separator)) return true;
   return REJECT(reader->error, "%s:1: no row of headings names the columns x, y and z",
                 reader->path);
 }

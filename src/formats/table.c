@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <ctype.h>
 #include <iconv.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -73,12 +74,21 @@ static bool read_cell(Table *table, char *cell, bool *quoted) {
   }
 }
 
+// A spreadsheet's errors, such as #N/A, are cells.
+static bool starts_comment(const Table *table) {
+  return starts_with(table->at, table->end, "#") &&
+         (table->at + 1 == table->end ||
+          !(isupper((unsigned char)table->at[1]) || table->at[1] & 0x80 ||
+            starts_with(table->at, table->end, "###")));
+}
+
 bool table_next(Table *table, Row *row) {
   row->count = 0;
   row->quote_open = false;
   while (!row->count && table->at < table->end) {
     table->line = table->next_line;
-    bool more = *table->at != '#';
+    table->at += table->reads_comments && *table->at == '#';
+    bool more = !starts_comment(table);
     while (!more && next_letter(table) != '\n') continue;
     for (int index = 0; more; index += index < TABLE_MAX_CELLS) {
       char spare[CELL_CAPACITY], *cell = index < TABLE_MAX_CELLS ? row->cells[index] : spare;

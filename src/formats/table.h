@@ -9,6 +9,7 @@ typedef struct {
   const char *at, *end;
   char separator;      // a space stands for any run of spaces and tabs
   int line, next_line; // where the last row began, and where the next does
+  bool reads_comments; // as rows, less their #
   char *converted;
 } Table;
 

@@ -72,6 +72,7 @@ def test_turning_the_axes_turns_a_stretched_sphere():
 @pytest.mark.parametrize(
     "data",
     [
+        "# radius x y z\n0.25 1.5 -2 3\n# the end",
         "x,y,z,radius\n1.5,-2,3,0.25\n",
         "\ufeffMy points,,,\r\n\r\n"
         '"Note"," X ",Y,Z,Diameter,\r\n"a, ""b""\nc",1.5,-2,3,.5,\r\n,,,,\r\n',
@@ -98,7 +99,7 @@ def test_csv_colours_are_codes_or_linear():
         ("x,y,w\n1,2,3", "no column 'z'"),
         ("x,y,z\n1,5,2,3", "p.csv:2: 4 values under 3 headings"),
         ("x,y,z\n\n1,,3", "p.csv:3: y is empty"),
-        ("x,y,z\n1,#N/A,3", "p.csv:2: y '#N/A' is not a number"),
+        ("x,y,z\n#N/A,2,3", "p.csv:2: x '#N/A' is not a number"),
         ('x,y,z\n1,2,"3', "quote"),
         ('x,y,z\n1,2,"1,450"', "decimals or thousands"),
         ("x;y;z\n0,5;2;1.450", "thousands separators"),
