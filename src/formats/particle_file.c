@@ -83,7 +83,8 @@ static int gather_layer(Columns *columns, int layer) {
 }
 
 // The origin is the point of the bounding box nearest the world's, so a cloud there is untouched.
-static bool store_positions(const Columns *columns, Particles *particles) {
+// So is an export that is near it, which then renders exactly as it did.
+static bool store_positions(const Columns *columns, bool exported, Particles *particles) {
   for (int axis = 0; axis < 3 && particles->count; axis++) {
     double low = INFINITY, high = -INFINITY;
     for (int item = 0; item < particles->count; item++) {
@@ -93,6 +94,7 @@ static bool store_positions(const Columns *columns, Particles *particles) {
     }
     if (low < -1e12 || high > 1e12) return false;
     particles->origin_m[axis] = fmin(fmax(0, low), high);
+    if (exported && fabs(particles->origin_m[axis]) < 100) particles->origin_m[axis] = 0;
     for (int item = 0; item < particles->count; item++)
       particles->values[axis][item] =
           (float)(columns->positions_m[item][axis] - particles->origin_m[axis]);
@@ -143,7 +145,7 @@ static bool finish(const char *path, Columns *columns, const ImportSettings *set
   all->uniform[CHANNEL_TEMPERATURE] = (float)settings->temperature_k;
   if (!narrow(columns, count, note, particles, error)) return false;
   particles->detail_m = (float)(note.detail_m * unit_m);
-  return store_positions(columns, particles) ||
+  return store_positions(columns, note.present, particles) ||
          REJECT(error, "%s: once scaled, the points lie beyond the limit of 1e12 m", path);
 }
 

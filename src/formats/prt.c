@@ -85,9 +85,11 @@ static bool store_particles(const char *path, const unsigned char *bytes, const 
     if (item % 65536 == 0 && interrupted(error)) return false;
     for (int field = 0; field < fields->count; field++) {
       const NumberType type = fields->types[field];
-      const char *problem =
-          columns_store(columns, fields->meanings[field], item,
-                        number_decode(bytes + fields->offsets[field], type, false), type);
+      const int meaning = fields->meanings[field];
+      double value = number_decode(bytes + fields->offsets[field], type, false);
+      // Krakatoa's own generators give negative colours.
+      if (meaning >= CHANNEL_RED && meaning <= CHANNEL_BLUE && value < 0) value = 0;
+      const char *problem = columns_store(columns, meaning, item, value, type);
       if (problem)
         return REJECT(error, "%s: particle %d of %d: %s %s", path, item + 1,
                       columns->particles.count, fields->names[field], problem);
