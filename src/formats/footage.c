@@ -67,6 +67,9 @@ bool footage_check(const Footage *footage, FrameRange range, Error *error) {
 static bool read_part(const Footage *footage, int frame, ExrPart part, Image *image, Error *error) {
   return footage_check(footage, (FrameRange){frame, frame, 1}, error) &&
          read_frame(footage, frame, part, image, error) &&
+         (part != EXR_DEPTH || image->format.depth_bits == footage->format.depth_bits ||
+          REJECT(error, "%s: frame %d has %d bits, but the first has %d", footage->path, frame,
+                 image->format.depth_bits, footage->format.depth_bits)) &&
          ((image->width_px == footage->size_px[0] && image->height_px == footage->size_px[1]) ||
           REJECT(error, "%s: frame %d is %dx%d, but the first is %dx%d", footage->path, frame,
                  image->width_px, image->height_px, footage->size_px[0], footage->size_px[1]));

@@ -7,6 +7,10 @@
 
 enum { Y, CB, CR, ALPHA };
 
+static float luma_of(float red, float green, float blue) {
+  return 0.2126f * red + 0.7152f * green + 0.0722f * blue;
+}
+
 // One row as four planes: luma and alpha from 0 to 1, and chroma about 0.
 static void load_row(const Image *image, int row, size_t width, float *restrict to) {
   const unsigned char *bytes =
@@ -26,27 +30,51 @@ static void load_row(const Image *image, int row, size_t width, float *restrict 
       to[channel * width + x] = to[channel * width + x - 1];
   for (size_t x = 0; x < width; x++) {
     const float red = to[x], blue = to[2 * width + x];
-    const float luma = 0.2126f * red + 0.7152f * to[width + x] + 0.0722f * blue;
+    const float luma = luma_of(red, to[width + x], blue);
     to[Y * width + x] = luma;
     to[CB * width + x] = (blue - luma) * (1 / 1.8556f);
     to[CR * width + x] = (red - luma) * (1 / 1.5748f);
   }
 }
 
-// Two rows of chroma become one of half the width, in place. Each four pixels share a colour, which
-// follows those that show the most: the dark beside a flame would wash out its edge.
+static float unit(float value) { return value < 0 ? 0 : value < 1 ? value : 1; }
+
+// Adds to `sum` the chroma that a player shows, once it has clipped R, G and B.
+static void add_shown(float luma, const float chroma[2], float weight, float sum[2]) {
+  const float red = unit(luma + 1.5748f * chroma[1]), blue = unit(luma + 1.8556f * chroma[0]);
+  const float shown = luma_of(red, unit(luma - 0.1873f * chroma[0] - 0.4681f * chroma[1]), blue);
+  sum[0] += weight * (blue - shown) * (1 / 1.8556f);
+  sum[1] += weight * (red - shown) * (1 / 1.5748f);
+}
+
+// Four pixels share a colour, which follows those that show the most: the dark beside a flame would
+// wash out its edge. It also makes up for what clipping takes from a saturated one.
+static void share_chroma(const float *upper, const float *lower, size_t width, float chroma[2]) {
+  const float *const pixels[4] = {upper, upper + 1, lower, lower + 1};
+  float weights[4], wanted[2] = {0}, total = 1e-9f, contrast = 0;
+  for (int corner = 0; corner < 4; corner++) {
+    total += weights[corner] = (pixels[corner][Y] + 0.02f) * pixels[corner][ALPHA * width];
+    contrast += fabsf(pixels[corner][Y] - upper[Y]);
+    for (size_t part = 0; part < 2; part++)
+      wanted[part] += weights[corner] * pixels[corner][(CB + part) * width];
+  }
+  for (int part = 0; part < 2; part++) chroma[part] = wanted[part] / total;
+  for (int round = 0; contrast > 0.03f && round < 2; round++) {
+    float shown[2] = {0};
+    for (int corner = 0; corner < 4; corner++)
+      add_shown(pixels[corner][Y], chroma, weights[corner], shown);
+    for (int part = 0; part < 2; part++)
+      chroma[part] = unit(chroma[part] + (wanted[part] - shown[part]) / total + 0.5f) - 0.5f;
+  }
+}
+
+// Two rows of chroma become one of half the width, in place.
 static void halve_chroma(float *upper, const float *lower, size_t width) {
   for (size_t x = 0; x < width; x += 2) {
-    float blue = 0, red = 0, total = 1e-9f;
-    for (size_t corner = 0; corner < 4; corner++) {
-      const float *pixel = (corner < 2 ? upper : lower) + x + corner % 2;
-      const float weight = (pixel[Y * width] + 0.02f) * pixel[ALPHA * width];
-      blue += weight * pixel[CB * width];
-      red += weight * pixel[CR * width];
-      total += weight;
-    }
-    upper[CB * width + x / 2] = blue / total;
-    upper[CR * width + x / 2] = red / total;
+    float chroma[2];
+    share_chroma(upper + x, lower + x, width, chroma);
+    upper[CB * width + x / 2] = chroma[0];
+    upper[CR * width + x / 2] = chroma[1];
   }
 }
 
@@ -67,9 +95,9 @@ static void dither(float *values, size_t count, int row) {
 
 static void store_plane(const float *from, size_t count, int plane, int row, int depth,
                         AVFrame *frame) {
-  const float unit = (float)(1 << (depth - 8));
-  const float gain = plane == ALPHA ? 256 * unit - 1 : (plane == Y ? 219.0f : 224.0f) * unit;
-  const float offset = 0.5f + (plane == ALPHA ? 0 : (plane == Y ? 16.0f : 128.0f) * unit);
+  const float step = (float)(1 << (depth - 8));
+  const float gain = plane == ALPHA ? 256 * step - 1 : (plane == Y ? 219.0f : 224.0f) * step;
+  const float offset = 0.5f + (plane == ALPHA ? 0 : (plane == Y ? 16.0f : 128.0f) * step);
   unsigned char *to = frame->data[plane] + row * (long)frame->linesize[plane];
   if (depth == 8)
     for (size_t x = 0; x < count; x++) to[x] = (unsigned char)(from[x] * gain + offset);

@@ -1,6 +1,7 @@
 #include "pipeline/pipeline.h"
 
 #include "base/memory.h"
+#include "pipeline/checkpoint.h"
 #include "pipeline/fingerprint.h"
 #include "pipeline/imports.h"
 #include "pipeline/loop.h"
@@ -20,6 +21,7 @@ typedef struct {
   FrameRange frames;
   Pool *pool;
   Shot shot;
+  Checkpoints checkpoints;
   Looping looping;
   Outputs outputs;
   uint64_t *fingerprints;
@@ -52,7 +54,7 @@ static bool simulate_station(void *context, int item, Error *error) {
   pipeline->statistics->frames_simulated += !slot->cached && shot->cache.layer_count;
   const bool to_host = pipeline->request->exporting || shot->scene->output.loop_frames;
   return loop_prepare(&pipeline->looping, shot, error) &&
-         shot_simulate(shot, &slot->frame, error) &&
+         checkpoints_simulate(&pipeline->checkpoints, shot, &slot->frame, error) &&
          (!to_host || frame_to_host(shot, &slot->frame, error));
 }
 
@@ -122,10 +124,12 @@ static bool prepare(Pipeline *pipeline, Scene *scene, Error *error) {
   pipeline->outputs.scene = scene;
   pipeline->outputs.pool = pipeline->pool;
   pipeline->outputs.reporter = &request->shot.reporter;
+  Shot *shot = &pipeline->shot;
   return loop_check(scene, pipeline->frames, error) &&
          outputs_plan(&pipeline->outputs, &wishes, error) &&
          imports_check(scene, pipeline->frames, pipeline->pool, error) &&
-         shot_open(&pipeline->shot, scene, &request->shot, pipeline->pool, error);
+         shot_open(shot, scene, &request->shot, pipeline->pool, error) &&
+         (!pipeline->outputs.picture_count || shot_check_plates(shot, pipeline->frames, error));
 }
 
 static void sweep_cache(const Cache *cache) {
@@ -149,6 +153,7 @@ static void run_line(Pipeline *pipeline, Error *error) {
   if (pipeline->outputs.count &&
       !(pipeline->fingerprints = fingerprints_create(&pipeline->shot, pipeline->frames, error)))
     return;
+  pipeline->checkpoints.frame_step = pipeline->frames.step;
   outputs_begin(&pipeline->outputs, pipeline->fingerprints);
   sweep_cache(&pipeline->shot.cache);
   pipeline->slot_count = outputs_slot_count(&pipeline->outputs);

@@ -27,6 +27,9 @@ bool shot_open(Shot *shot, Scene *scene, const ShotSettings *settings, Pool *poo
   const char *const plates[] = {scene->plate, scene->plate_depth};
   for (int index = 0; index < COUNT_OF(plates); index++)
     if (*plates[index] && !footage_open(&shot->plates[index], plates[index], error)) return false;
+  if (*scene->plate_depth && shot->plates[1].format.depth_bits != 32)
+    return REJECT(error, "%s: plate.depth needs floats, as in an EXR or a 32-bit TIFF",
+                  scene->plate_depth);
   shot->cache = cache_open(scene, settings->cache_folder);
   return scene_fit(scene, &settings->reporter, error) && open_devices(shot, error);
 }
@@ -39,6 +42,11 @@ void shot_close(Shot *shot) {
   device_destroy(shot->rendering);
   device_destroy(shot->fetching);
   *shot = (Shot){0};
+}
+
+bool shot_check_plates(const Shot *shot, FrameRange range, Error *error) {
+  return footage_check(&shot->plates[0], range, error) &&
+         footage_check(&shot->plates[1], range, error);
 }
 
 bool shot_import(const Shot *shot, Frame *frame, Error *error) {
@@ -104,11 +112,7 @@ static bool load_plates(Shot *shot, int frame, Error *error) {
   Image images[2] = {0};
   const bool ok =
       (!*colour->path || footage_read_as(colour, frame, LINEAR_PIXELS, &images[0], error)) &&
-      (!*depth->path ||
-       (footage_read_depth(depth, frame, &images[1], error) &&
-        (images[1].format.depth_bits == 32 ||
-         REJECT(error, "%s: plate.depth needs floats, as in an EXR or a 32-bit TIFF",
-                depth->path)))) &&
+      (!*depth->path || footage_read_depth(depth, frame, &images[1], error)) &&
       renderer_set_plate(shot->renderer, &images[0], &images[1], error);
   free(images[0].pixels), free(images[1].pixels);
   shot->plate_frame = frame;

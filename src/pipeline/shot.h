@@ -40,6 +40,8 @@ typedef struct {
 // must outlive the shot. Close it even if this fails.
 bool shot_open(Shot *shot, Scene *scene, const ShotSettings *settings, Pool *pool, Error *error);
 void shot_close(Shot *shot);
+// Names those of these frames that a plate lacks.
+bool shot_check_plates(const Shot *shot, FrameRange range, Error *error);
 
 // The steps, in order. Those marked "at once" may run for several frames at a time.
 bool shot_import(const Shot *shot, Frame *frame, Error *error);      // at once

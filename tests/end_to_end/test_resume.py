@@ -102,3 +102,28 @@ def test_processes_share_a_cache_and_a_folder():
     assert [job.wait() for job in [subprocess.Popen(arguments) for _ in range(3)]] == [0, 0, 0]
     assert contents("shared/**/*.*") == contents("alone/**/*.*")
     assert not [name for name in listing() if name.endswith(".part")]
+
+
+def test_a_bake_goes_on_from_a_checkpoint():
+    scene = "fire.yaml --set 'layers.e={method: ember-flow}'"
+    run(f"bake {scene} --cache whole --frames 1-27")
+    run(f"bake {scene} --cache parts --frames 1-14")
+    assert "after frame 12" in run(f"bake {scene} --cache parts --frames 1-27").stderr
+    assert contents("parts/*/*") == contents("whole/*/*")
+
+    newest = next(Path("parts").glob("*/0.state"))
+    newest.write_bytes(newest.read_bytes()[:-1] + b"?")
+    newest.with_name("0026.frame").unlink()
+    said = run(f"bake {scene} --cache parts --frames 1-27").stderr
+    assert "0.state is damaged" in said and "after frame 12" in said
+    assert contents("parts/*/*.frame") == contents("whole/*/*.frame")
+
+
+@pytest.mark.parametrize("scene", ["ember-lattice", "ember-tree", "flame-fractal", "smoke-cooling"])
+def test_other_methods_go_on_from_a_checkpoint(scene):
+    run(f"bake {scene} --cache whole --frames 12-13")
+    (last,) = Path("whole").glob("*/0013.frame")
+    expected = last.read_bytes()
+    last.unlink()
+    assert "after frame 12" in run(f"bake {scene} --cache whole --frames 13").stderr
+    assert last.read_bytes() == expected
