@@ -112,7 +112,7 @@ static bool add_word(Options *options, const Command *const *commands, const cha
   const Command *command = options->command;
   if (!command) return choose_command(options, commands, word, error);
   if (options->word_count == command->most_words && command->most_words == 1)
-    return REJECT(error, "unexpected '%s': give one scene, and write a sequence as name.####.ply",
+    return REJECT(error, "unexpected '%s': give one, and write a sequence with #### for its number",
                   word);
   if (options->word_count == command->most_words)
     return REJECT(error, "unexpected '%s': %s takes at most %d", word, command->name,

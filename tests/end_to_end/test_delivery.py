@@ -198,7 +198,7 @@ def test_a_loop_has_no_seam(scene, length):
     loop = frames("f/*").astype(float)
     assert len(loop) == length
     steps = np.abs(loop - np.roll(loop, 1, axis=0)).mean((1, 2, 3))
-    assert 0 < steps[0] <= 1.05 * steps[1:].max()
+    assert 0 < steps[0] <= steps[1:].max()
     light = loop.mean((1, 2, 3))
     assert light.min() > 0.4 * light.max()
     run(f"render {scene} --size 96x64 --set output.loop={length} -o 3.png --frames 3")
