@@ -47,7 +47,7 @@ def main() -> None:
             "# The ember study\n\n"
             f"{opening.strip().splitlines()[-1]}\n\n"
             "![One second of each method's embers](pictures/ember-study/paths.jpg)\n\n"
-            "This page is part of the report of `brazier study embers -o DIR`, which also holds the "
+            "This page is part of the report of `brazier study embers -o DIR`, which also has the "
             "video. [compare.md](compare.md) defines the measures. `tools/ember_study.py` wrote "
             f"the page, on {os.cpu_count()} cores ({processor()}).\n\n"
             f"{keep_charts(body, folder)}## The run\n{mark}{cost}"

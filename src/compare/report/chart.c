@@ -257,7 +257,10 @@ static void draw_series(Drawing *drawing, int number) {
       const ChartPoint point = index < point_count(chart) ? point_at(chart, index)
                                                           : (ChartPoint){number, NAN, NAN, 0, 0};
       if (point.series != number) continue;
-      const double x = scale_place(&drawing->x, point.x), y = scale_place(&drawing->y, point.y);
+      // Zero lies on the floor of a logarithmic axis.
+      const double x = scale_place(&drawing->x, point.x),
+                   y = point.y == 0 && chart->y.logarithmic ? drawing->y.start
+                                                            : scale_place(&drawing->y, point.y);
       if (!isfinite(x + y)) {
         cairo_stroke(cairo);
         if (pass && run == 1) draw_mark(cairo, last[0], last[1], series);

@@ -102,12 +102,14 @@ static void write_row(const Table *table, const Cell *cells, Notation notation, 
 }
 
 static size_t widest_cell(const Table *table, int column) {
-  size_t widest = 8;
+  size_t widest = 7;
+  for (const char *word = table->columns[column].heading; *word; word++)
+    widest = MAX(widest, strcspn(word, " "));
   for (int index = column; index < cell_count(table); index += column_count(table)) {
     const char *words = g_array_index(table->cells, Cell, index).words;
     if (words) widest = MAX(widest, strlen(words));
   }
-  return MIN(widest, 32);
+  return MIN(widest, column_count(table) > 6 ? 16u : 32u);
 }
 
 // Headings wrap, so that a wide table stays on the page. Needs no package.
@@ -129,6 +131,7 @@ void table_write_start(const Table *table, Notation notation, FILE *stream) {
   if (notation == AS_HTML) fputs("<table>\n", stream);
   if (notation == AS_LATEX) {
     fputs("\\begin{table}[htbp]\n\\centering\\footnotesize\\setlength{\\tabcolsep}{3pt}\n"
+          "\\renewcommand{\\arraystretch}{1.2}\n"
           "\\begin{tabular}{",
           stream);
     write_latex_columns(table, stream);

@@ -259,6 +259,8 @@ static void show_variants(const Study *study, ClipRequest scene, const char *key
     g_ptr_array_add(overrides, g_strdup_printf("layers.main.%s=%s", key, values[index]));
     scene.overrides[0] = overrides->pdata[index];
     scene.label = values[index];
+    // Points and lines cover so little that they would hardly show at the sprites' opacity.
+    scene.overrides[1] = values == STYLES && index < 2 ? "layers.main.style.opacity=1" : NULL;
     study_add_clip(&request, scene);
   }
   study_compare(study, &request, prefix);
