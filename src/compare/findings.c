@@ -99,7 +99,7 @@ static void show_cost(const Findings *findings) {
                  "Time by stage",
                  "What each clip cost.",
                  PLOT_BARS,
-                 .x = {"CPU time a frame (ms)"},
+                 .x = {.title = "CPU time a frame (ms)"},
                  .row_count = findings->lineup->count};
   for (int stage = 0; stage < COUNT_OF(stages); stage++) {
     chart_series(&chart, stages[stage], stage, false);
@@ -125,10 +125,10 @@ static void show_likeness(const Findings *findings) {
   show_trace(findings, MEASURE_SQUARED_ERROR,
              (Chart){"psnr", "PSNR",
                      "Frames that equal the reference's have no finite PSNR, and are left out.",
-                     .y = {"PSNR (dB)"}});
+                     .y = {.title = "PSNR (dB)"}});
   show_trace(findings, MEASURE_SSIM,
              (Chart){"ssim", "Structural similarity", "In windows of 7 by 7 pixels.",
-                     .y = {"SSIM (1 is equal)"}});
+                     .y = {.title = "SSIM (1 is equal)"}});
   show_trace(findings, MEASURE_FLIP,
              (Chart){"flip", "Perceived difference", "At 67 pixels a degree.",
                      .y = {"Mean FLIP (0 is equal)", .from_zero = true}});
@@ -171,7 +171,7 @@ static void show_motion(const Findings *findings) {
 
 static void show_ember_charts(const Findings *findings, double low_m, double high_m) {
   Chart heights = {"ember-heights", "Bunching with height",
-                   "A peak is a height at which embers gather.", .x = {"Height (m)"},
+                   "A peak is a height at which embers gather.", .x = {.title = "Height (m)"},
                    .y = {"Share of the embers (% per m)", .from_zero = true}},
         turns = {"ember-turns", "Turn angles",
                  "From one frame's heading to the next's. Lone peaks are corners.",

@@ -16,7 +16,7 @@ void lineup_grid(const Lineup *lineup, Layout layout, int grid[2]) {
   const int cells = layout == LAYOUT_WIPE ? count - 1 : count;
   grid[0] = layout == LAYOUT_ROW ? cells : asked ? MIN(asked, cells) : (int)ceil(sqrt(cells));
   if (layout == LAYOUT_DIFFERENCE && count <= 4 && !asked) grid[0] = count;
-  grid[1] = (cells - 1) / grid[0] + 1;
+  grid[1] = (int)ceil((double)cells / grid[0]);
   // Each difference lies under its clip, or beside a lone pair.
   if (layout == LAYOUT_DIFFERENCE && count == 2 && !asked)
     grid[0] = 3;
