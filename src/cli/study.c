@@ -4,7 +4,6 @@
 #include "cli/compare_session.h"
 
 #define STUDY_NAMES "embers|flames|smoke"
-enum { MAX_POPULATIONS = 1000 };
 
 static const Flag FLAGS[] = {
     {"repeats", "N", "embers, flames: of each timing; the default is 10"},

@@ -5,7 +5,8 @@ foreach tier : tiers
   if tier[0] in get_option('lanes')
     pixel_loops += static_library('pixel_loops_' + tier[0], 'measures/tier.c',
       include_directories: includes,
-      c_args: ['-DTIER=' + tier[0], '-DLANES=@0@'.format(tier[1]),
+      c_args: ['-DTIER=' + tier[0], '-DADD_PIXEL_LOOPS=add_pixel_loops_' + tier[0],
+               '-DLANES=@0@'.format(tier[1]),
                '-fno-trapping-math', '-ffp-contract=fast'] + tier[2])
   endif
 endforeach

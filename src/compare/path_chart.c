@@ -87,15 +87,6 @@ static void draw_axes(const Panel *panel) {
   }
 }
 
-static bool air_velocity(const PathChart *chart, const double world_m[3], Vector *velocity) {
-  const double *origin_m = chart->method->air_at ? chart->state->origin_m : (double[3]){0};
-  const Vector at = vector((float)(world_m[0] - origin_m[0]), (float)(world_m[1] - origin_m[1]),
-                           (float)(world_m[2] - origin_m[2]));
-  if (chart->method->air_at) return chart->method->air_at(chart->state, at, velocity);
-  *velocity = air_sample(&chart->state->air->field, at).velocity;
-  return at.z >= chart->state->air->ground_m;
-}
-
 // On the plane through the middle of the paths. The first pass finds the fastest, which sets the
 // scale.
 static void draw_arrows(const Panel *panel) {
@@ -112,7 +103,8 @@ static void draw_arrows(const Panel *panel) {
       inside &= fabs(steps[side] * gap_m) <= panel->span_m[panel->axes[side]] / 2 + gap_m;
     }
     Vector velocity;
-    if (!inside || !air_velocity(panel->chart, at_m, &velocity)) continue;
+    if (!inside || !method_air_velocity(panel->chart->method, panel->chart->state, at_m, &velocity))
+      continue;
     fastest = fmax(fastest, length(velocity));
     const double parts[3] = {velocity.x, velocity.y, velocity.z};
     for (int axis = 0; axis < 3; axis++)

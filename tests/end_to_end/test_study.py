@@ -81,9 +81,9 @@ def test_the_smoke_study():
     table = measures("out")["tables/distances"]
     assert column(table, "distance_m") == [10, 100, 500, 1000] * 2
     assert column(table, "method") == ["smoke-cooling"] * 4 + ["smoke-flow"] * 4
-    for near, _, far, farthest in (table[:4], table[4:]):
+    for near, middle, far, farthest in (table[:4], table[4:]):
         assert near["change_percent"] == 0 and farthest["change_percent"] != 0
-        assert far["opacity_px"] / farthest["opacity_px"] == pytest.approx(4, rel=0.4)
+        assert 12 < middle["opacity_px"] / far["opacity_px"] < 30  # 25, but for its blur
     assert video("out/zoomed-comparison.mp4")[0].shape == (1, 2 * 128, 4 * 96, 3)
 
 

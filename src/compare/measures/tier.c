@@ -1,5 +1,4 @@
-// Compiled once per tier, with LANES and TIER set.
-#include "cpu/tier.h"
+// Compiled once per tier, with LANES and ADD_PIXEL_LOOPS set.
 #include "compare/measures/activity_row.h"
 #include "compare/measures/likeness_tile.h"
 
@@ -11,8 +10,8 @@ static void loop_activity(const void *job, int begin, int end) {
   for (int row = begin; row < end; row++) activity_row(job, row);
 }
 
-void TIER_FUNCTION(add_pixel_loops, TIER)(PixelLoops *loops);
-void TIER_FUNCTION(add_pixel_loops, TIER)(PixelLoops *loops) {
+void ADD_PIXEL_LOOPS(PixelLoops *loops);
+void ADD_PIXEL_LOOPS(PixelLoops *loops) {
   loops->likeness = loop_likeness;
   loops->activity = loop_activity;
 }

@@ -167,7 +167,7 @@ static void show_stress(const Study *study, Pool *pool, Stress stress, Results *
                  .x = {"Embers", .from_zero = true},
                  .y = {"CPU time (ms)", .logarithmic = true}};
   const int count = frame_range_count(populations);
-  g_autofree double *means = g_new0(double, (gsize)count *CONTESTANT_COUNT);
+  double means[MAX_POPULATIONS * CONTESTANT_COUNT] = {0};
   for (Contestant contestant = 0; contestant < CONTESTANT_COUNT && study_ok(study); contestant++) {
     report_note(&study->shared.shot.reporter, "%s stress test of %s", name,
                 name_of((int)contestant));

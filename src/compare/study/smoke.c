@@ -8,16 +8,19 @@ static const double PLUME_HEIGHT_M = 26, USUAL_FOV_DEGREES = 30;
 
 #define SMOKE_SCENE(name, settings)                                                                \
   {                                                                                                \
-    .source = (name), .text = "air: {wind: [0.6, 0, 0]}\n"                                         \
+    .source = (name), .text = "air: {wind: [0.6, 0, 0], resolution: 0.7}\n"                        \
                               "output: {background: [0.3, 0.45, 0.8]}\n"                           \
                               "lights: {sun: {kind: sun}, sky: {kind: sky}}\n"                     \
                               "layers: {main: {method: " name                                      \
                               ", thinning: {distance: 50}, " settings "}}\n"                       \
   }
 
+// Ours is coarser than usual, as it is drawn eight times over.
 static const ClipRequest SMOKES[METHOD_COUNT] = {
     SMOKE_SCENE("smoke-cooling", "shade: {colour: [0.11, 0.105, 0.1]}"),
-    SMOKE_SCENE("smoke-flow", "emitter: {radius: 3}")};
+    SMOKE_SCENE(
+        "smoke-flow",
+        "emitter: {radius: 3}, height: 1.9, detail: 0.3, shade: {colour: [0.45, 0.45, 0.45]}")};
 
 // A zoomed lens keeps the whole plume in view at any distance.
 static char *camera_from(double distance_m, bool zoomed) {
@@ -28,7 +31,7 @@ static char *camera_from(double distance_m, bool zoomed) {
 }
 
 static void show_distances(const Study *study, bool zoomed) {
-  CompareRequest request = study_request(study, 360, 450, 48);
+  CompareRequest request = study_request(study, 320, 400, 36);
   g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
   request.brief = true;
   request.own = 1u << OWN_CAMERA;
@@ -53,7 +56,7 @@ typedef struct {
 static Sight look(const Study *study, ClipRequest clip, double distance_m, bool thinned,
                   Frame *frame) {
   Error *error = study->report->error;
-  CompareRequest shared = study_request(study, 1280, 720, 1);
+  CompareRequest shared = study_request(study, 640, 360, 1);
   shared.shot.device = DEVICE_CPU;
   g_autofree char *camera = camera_from(distance_m, false);
   clip.overrides[0] = camera;
@@ -77,7 +80,7 @@ static Sight look(const Study *study, ClipRequest clip, double distance_m, bool 
 
 static void measure_method(const Study *study, int method, Table *table, Chart *chart,
                            Table *conclusions) {
-  CompareRequest shared = study_request(study, 1280, 720, 1);
+  CompareRequest shared = study_request(study, 640, 360, 1);
   shared.shot.device = DEVICE_CPU;
   Sight sights[2][DISTANCE_COUNT];
   Rig source;
@@ -111,8 +114,8 @@ static void measure_method(const Study *study, int method, Table *table, Chart *
       method ? "The same, put to smoke-flow."
              : "Hou: fewer particles serve for distant smoke. (We allow a tenth of its opacity.)",
       worst_percent <= 10,
-      "Thinning changes the opacity of %s by at most %.1f%%. At 1000 m a frame takes %.2g ms for "
-      "%.2g.",
+      "Thinning changes the opacity of %s by at most %.1f%%. At 1000 m a frame takes %.1f ms for "
+      "%.1f.",
       SMOKES[method].source, worst_percent, sights[1][DISTANCE_COUNT - 1].milliseconds,
       sights[0][DISTANCE_COUNT - 1].milliseconds);
 }

@@ -2,6 +2,8 @@
 #pragma once
 #include "compare/compare.h"
 
+enum { MAX_POPULATIONS = 1000 }; // in a stress test
+
 typedef struct {
   CompareRequest shared; // what the user chose for every scene and video
   int repeats;
