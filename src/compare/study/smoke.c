@@ -8,7 +8,7 @@ static const double PLUME_HEIGHT_M = 26, USUAL_FOV_DEGREES = 30;
 
 #define SMOKE_SCENE(name, settings)                                                                \
   {                                                                                                \
-    .source = (name), .text = "air: {wind: [0.6, 0, 0], resolution: 0.7}\n"                        \
+    .source = (name), .text = "air: {wind: [0.6, 0, 0], resolution: 0.9}\n"                        \
                               "output: {background: [0.3, 0.45, 0.8]}\n"                           \
                               "lights: {sun: {kind: sun}, sky: {kind: sky}}\n"                     \
                               "layers: {main: {method: " name                                      \
@@ -18,9 +18,8 @@ static const double PLUME_HEIGHT_M = 26, USUAL_FOV_DEGREES = 30;
 // Ours is coarser than usual, as it is drawn eight times over.
 static const ClipRequest SMOKES[METHOD_COUNT] = {
     SMOKE_SCENE("smoke-cooling", "shade: {colour: [0.11, 0.105, 0.1]}"),
-    SMOKE_SCENE(
-        "smoke-flow",
-        "emitter: {radius: 3}, height: 1.9, detail: 0.3, shade: {colour: [0.45, 0.45, 0.45]}")};
+    SMOKE_SCENE("smoke-flow", "emitter: {radius: 1.5}, power: 12000, height: 2.2, life: 7, "
+                              "amount: 0.4, swirl: 1.4, detail: 0.55")};
 
 // A zoomed lens keeps the whole plume in view at any distance.
 static char *camera_from(double distance_m, bool zoomed) {
