@@ -15,16 +15,9 @@ static void air_bounds(const MethodState *state, const Particles *particles, dou
       box_m[axis][1] = box_m[axis][0] + (field->grid.cells[axis] - 1.0) / field->grid.cells_per_m;
     } else {
       particles_range(particles, (Channel)(CHANNEL_X + axis), box_m[axis]);
+      for (int end = 0; end < 2; end++) box_m[axis][end] += particles->origin_m[axis];
     }
   }
-}
-
-static bool air_at(const Method *method, const MethodState *state, const double at_m[3],
-                   Vector *velocity) {
-  const Vector at = vector((float)at_m[0], (float)at_m[1], (float)at_m[2]);
-  if (!state->air) return method->air_at(state, at, velocity);
-  *velocity = air_sample(&state->air->field, at).velocity;
-  return at.z >= state->air->ground_m;
 }
 
 static void sample_planes(const Method *method, const MethodState *state, double box_m[3][2],
@@ -43,8 +36,7 @@ static void sample_planes(const Method *method, const MethodState *state, double
       inside &= at_m[axis] >= box_m[axis][0] && at_m[axis] <= box_m[axis][1];
     }
     Vector velocity;
-    if (!inside || !air_at(method, state, at_m, &velocity)) continue;
-    for (int axis = 0; axis < 3 && !state->air; axis++) at_m[axis] += state->origin_m[axis];
+    if (!inside || !method_air_velocity(method, state, at_m, &velocity)) continue;
     const int place = arrows->counts[normal]++;
     narrow_vector(at_m, arrows->planes[normal][place].at_m);
     narrow_vector((double[3]){velocity.x, velocity.y, velocity.z},

@@ -6,7 +6,7 @@
 static void *job_main(void *argument) {
   Job *job = argument;
   // On Linux this is the thread's own priority, and threads that it starts take it too.
-  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 8);
+  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
   interrupt_watch(&job->stop);
   job->work(job->context);
   atomic_store(&job->done, true);

@@ -5,8 +5,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#define QUALITY_NAMES "draft|good|final"
-
 // Starts zeroed.
 typedef struct {
   void (*work)(void *context);

@@ -17,8 +17,9 @@ page = custom_target(output: 'page.c', depfile: 'page.d',
   command: [find_program('python3'), files('../../tools/embed_page.py'), '@OUTPUT@',
             meson.current_source_dir() / 'page'])
 studio_library = static_library('studio', page,
-  'delivery.c', 'fields.c', 'folder.c', 'guides.c', 'job.c', 'painter.c', 'scene_text.c', 'schema.c', 'server.c',
-  'session.c', 'simulator.c', 'studio.c', 'viewport.c', 'yaml_edit.c', 'yaml_write.c',
+  'delivery.c', 'fields.c', 'folder.c', 'guides.c', 'job.c', 'moment.c', 'painter.c', 'scene_text.c',
+  'schema.c', 'server.c', 'session.c', 'simulator.c', 'studio.c', 'viewport.c',
+  'yaml_edit.c', 'yaml_write.c',
   dependencies: [pipeline] + studio_libraries)
 clients += declare_dependency(link_with: studio_library, dependencies: studio_libraries,
                               compile_args: '-DHAVE_STUDIO')

@@ -2,9 +2,10 @@
 
 #include "base/memory.h"
 #include "pipeline/loop.h"
-#include "render/camera.h"
+#include "scene/parameters.h"
 #include "scene/scene.h"
-#include "studio/fields.h"
+#include "scene/values.h"
+#include "studio/moment.h"
 #include "studio/scene_text.h"
 
 #include <stdlib.h>
@@ -24,14 +25,13 @@ static void close_shot(Painter *painter) {
   picture_release(painter->shot.rendering, &painter->picture);
   painter->picture = (Picture){.image.format = {.depth_bits = 8, .alpha = ALPHA_NONE}};
   shot_close(&painter->shot);
-  scene_free(painter->scene);
   free(painter->framing.text);
-  painter->scene = NULL;
   painter->framing.text = NULL;
 }
 
 void painter_close(Painter *painter) {
   close_shot(painter);
+  scene_free(painter->scene);
   pool_destroy(painter->pool);
 }
 
@@ -41,10 +41,30 @@ static bool same_framing(const Framing *one, const Framing *other) {
          one->quality == other->quality && one->generation == other->generation;
 }
 
+static bool same_shape(const Object *one, const Object *other) {
+  for (const Parameter *row = OBJECT_PARAMETERS; row->key; row++)
+    if ((row->flags & SIMULATED || row->type == PARAMETER_PATH) &&
+        memcmp((const char *)one + row->offset, (const char *)other + row->offset,
+               parameter_size(row)) != 0)
+      return false;
+  return true;
+}
+
+// Making the meshes again would take as long as a small picture does.
+static void pass_on_meshes(Scene *from, Scene *to) {
+  for (int index = 0; index < from->object_count && index < to->object_count; index++) {
+    Object *old = &from->objects[index];
+    if (!old->mesh.boxes || !same_shape(old, &to->objects[index])) continue;
+    to->objects[index].mesh = old->mesh;
+    old->mesh = (Mesh){0};
+  }
+}
+
 static bool open_shot(Painter *painter, const Framing *wanted, Error *error) {
   if (same_framing(&painter->framing, wanted)) return true;
   close_shot(painter);
   Framing *framing = &painter->framing;
+  const bool same_files = framing->generation == wanted->generation;
   *framing = *wanted;
   framing->text = text_copy(wanted->text, error);
   char size[64], camera[sizeof framing->view + 8];
@@ -52,13 +72,15 @@ static bool open_shot(Painter *painter, const Framing *wanted, Error *error) {
   snprintf(camera, sizeof camera, "camera=%s", framing->view);
   // Maps are merged, so the scene's own camera is emptied first.
   const char *const overrides[] = {size, "camera=", camera};
-  if (framing->text)
-    painter->scene = scene_parse(framing->path, framing->text, strlen(framing->text), overrides,
-                                 *framing->view ? 3 : 1, error);
+  Scene *scene = scene_parse(wanted->path, wanted->text, strlen(wanted->text), overrides,
+                             *wanted->view ? 3 : 1, error);
+  if (scene && painter->scene && same_files) pass_on_meshes(painter->scene, scene);
+  scene_free(painter->scene);
+  painter->scene = scene;
   ShotSettings settings = painter->request->shot;
   settings.quality = framing->quality;
   settings.cache_folder = NULL;
-  return painter->scene &&
+  return !error->status &&
          shot_open(&painter->shot, painter->scene, &settings, painter->pool, error);
 }
 
@@ -81,42 +103,6 @@ static bool encode_png(const Image *image, Answer *answer, Error *error) {
   if (!draft.stream) return FAIL(error, "out of memory");
   format_for(draft.path, error)->write(&draft, image, error);
   return (fclose(draft.stream) == 0 || FAIL(error, "out of memory")) && !error->status;
-}
-
-static json_t *vector_to_json(const double v[3]) { return json_pack("[f,f,f]", v[0], v[1], v[2]); }
-
-// The focal length is in heights of the picture, so that it serves any size.
-static json_t *camera_to_json(const Scene *scene, double time_s) {
-  const Camera camera = camera_at(scene, time_s);
-  return json_pack(
-      "{s:o,s:o,s:[o,o,o],s:f,s:b}", "eye", vector_to_json(camera.eye_m), "lookAt",
-      vector_to_json(scene_camera(scene, time_s).look_at_m), "axes", vector_to_json(camera.axes[0]),
-      vector_to_json(camera.axes[1]), vector_to_json(camera.axes[2]), "focal",
-      (double)camera.view.focal_px / scene->size_px[1], "parallel", camera.view.parallel);
-}
-
-typedef struct {
-  const Track *tracks;
-  double time_s;
-  json_t *values;
-} Viewpoint;
-
-static void add_keyed_value(void *context, const Field *field) {
-  const Viewpoint *pose = context;
-  const Track *track = tracks_find(pose->tracks, field->value, sizeof(double));
-  if (!track || !(field->parameter->flags & KEYABLE)) return;
-  double value[3] = {0};
-  track_value(track, pose->time_s, value);
-  json_array_append_new(pose->values, json_pack("[s,s,s,o]", field->collection, field->item,
-                                                field->parameter->key, vector_to_json(value)));
-}
-
-// The time, the camera, and what the keyframes give then.
-static json_t *moment_to_json(const Scene *scene, int frame) {
-  Viewpoint pose = {scene->tracks, scene_time_s(scene, frame), json_array()};
-  scene_visit(scene, add_keyed_value, &pose);
-  return json_pack("{s:f,s:o,s:o}", "time", pose.time_s, "camera",
-                   camera_to_json(scene, pose.time_s), "keyed", pose.values);
 }
 
 static bool paint(Painter *painter, const Order *order, Sample *sample, Answer *answer,

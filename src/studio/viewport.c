@@ -2,12 +2,13 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "pipeline/assets.h"
 #include "scene/scene.h"
 #include "studio/scene_text.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 enum { MAX_VIEWPORT_SIDE = 4096, MAX_FRAMES_AHEAD = 4, POLL_MICROSECONDS = 3000 };
 
@@ -41,16 +42,26 @@ static void empty_slot(SimulatorSlot *slot) {
   slot->simulator = NULL;
 }
 
+// Changes when the particles do. It goes by a mesh file's date, so that an edit need not read it.
+static uint64_t simulation_key(const Scene *scene) {
+  uint64_t key = cache_open(scene, NULL).key + (uint64_t)scene->output.loop_frames;
+  for (const Object *object = scene->objects; object < scene->objects + scene->object_count;
+       object++) {
+    struct stat status;
+    if (stat(object->file, &status) != 0) continue;
+    key = XXH3_64bits_withSeed(&status.st_mtim, sizeof status.st_mtim, key + status.st_ino);
+  }
+  return key;
+}
+
 bool viewport_show(Viewport *viewport, int which, const char *path, const char *text,
                    Error *error) {
   Version shown = {.text = text ? text_copy(text, error) : NULL};
   snprintf(shown.path, sizeof shown.path, "%s", path);
   Scene *scene = shown.text ? parse(&shown, error) : NULL;
   if (scene) {
-    assets_load(scene, &(Error){0}); // a bad one is reported with the picture
-    const Cache cache = cache_open(scene, NULL);
-    shown.key = cache.key + (uint64_t)scene->output.loop_frames; // a loop has other particles
-    shown.simulated = cache.layer_count;
+    shown.key = simulation_key(scene);
+    shown.simulated = cache_open(scene, NULL).layer_count;
     scene_free(scene);
   }
   if (error->status) {

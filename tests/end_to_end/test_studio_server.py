@@ -136,6 +136,24 @@ def test_frames_past_the_memory_limit_come_back_the_same():
         assert same(picture(session, 1), first)
 
 
+def test_objects_follow_their_edits_and_their_files():
+    square = "v -{0} 0 0\nv {0} 0 0\nv {0} 1 0\nv -{0} 1 0\nf 1 2 3 4\n"
+    Path("wall.obj").write_text(square.format(0.1))
+    world = "lights: {a: {kind: sky}}\nobjects: {ball: {shape: sphere}, wall: {shape: mesh, file: wall.obj}}\n"
+    with studio(text=SCENE + world) as session:
+        picture(session)
+        session.edit("objects.ball.radius", 0.1)
+        picture(session)
+        Path("wall.obj").write_text(square.format(0.4))
+        session.call("update")
+        picture(session)
+        session.edit("objects.ball.colour", [0, 0, 1])
+        shown = picture(session)
+        assert session.call("save")["simulated"] == 1
+    run("render scene.yaml --frames 1 --quality draft -o one.png")
+    assert same(shown, png("one.png"))
+
+
 def test_a_loop_is_shown_as_it_is_rendered():
     with studio(
         text="size: [96, 64]\nlayers: {main: {method: flame-ballistic, population: 300}}"

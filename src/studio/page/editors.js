@@ -42,16 +42,17 @@ function swatch(label, commit) {
   };
 }
 
-function scalar(row, label, commit) {
+// `resolved` gives the numbers that `auto` stands for, where those are known.
+function scalar(row, label, commit, resolved) {
   return numberBox(row, {
     label,
     usual: row.initial,
+    resolved,
     unit: row.unit,
     commit: (text, gesture) => commit(() => text, gesture),
   });
 }
 
-// `resolved` gives the numbers that `auto` stands for, where those are known.
 function several(row, label, commit, resolved) {
   const isColour = /colour$|tint$|background$|ramp$/.test(row.key);
   const names = { pair: ['from', 'to'], size: ['width', 'height'] }[row.type] ?? [
@@ -133,6 +134,21 @@ function choices(row, label, commit) {
       buttons.forEach((button) => {
         button.ariaPressed = chosen(value).includes(button.textContent);
       });
+    },
+  };
+}
+
+function objectName(row, label, commit) {
+  const element = makeSelect(['', ...row.names], { 'aria-label': label });
+  element.options[0].text = 'none';
+  element.onchange = () => {
+    const name = element.value;
+    commit(() => name || undefined);
+  };
+  return {
+    element,
+    show(value) {
+      element.value = value;
     },
   };
 }
@@ -246,7 +262,7 @@ const EDITORS = {
   choice,
   choices,
   path: words,
-  name: words,
+  name: objectName,
   background,
   ramp,
 };

@@ -7,6 +7,7 @@ import { screen } from './pictures.js';
 import {
   fieldId,
   isKeyed,
+  itemsOf,
   kindRow,
   numbersOf,
   pathOf,
@@ -73,7 +74,13 @@ function keyframeEditor(row, label, count, commit) {
 // What the field's elements depend on; if this changes it must be made again.
 export function fieldShape(owner, row) {
   const value = written(owner, row.key);
-  return [fieldId(owner, row.key), row.initial, row.help, isKeyed(value) && timesOf(value).length];
+  return [
+    fieldId(owner, row.key),
+    row.type === 'name' && itemsOf('objects'),
+    row.initial,
+    row.help,
+    isKeyed(value) && timesOf(value).length,
+  ];
 }
 
 export function makeField(owner, row, label) {
@@ -89,28 +96,24 @@ export function makeField(owner, row, label) {
       return [next === undefined ? removal(owner, path) : [path, next]];
     }, gesture);
   };
+  // The numbers that it has at this frame, if they are known.
   const resolved = () => {
-    const camera = moment()?.camera;
-    return { 'camera.eye': camera?.eye, 'camera.look_at': camera?.lookAt }[row.key]?.map(
-      (x) => +x.toPrecision(6),
-    );
+    const now = numbersOf(owner, row.key, moment()),
+      round = (number) => +number.toPrecision(6);
+    return Array.isArray(now) ? now.map(round) : Number.isNaN(now) ? undefined : round(now);
   };
   const addKey = () =>
     change(() => {
-      const time = moment()?.time ?? 0;
-      if (isKeyed(value())) {
-        const now = numbersOf(owner, row.key, moment()),
-          round = (number) => +number.toPrecision(6);
-        return [setting(owner, row.key, Array.isArray(now) ? now.map(round) : round(now), time)];
-      }
+      const time = moment()?.time ?? 0,
+        now = resolved() ?? value();
       return [
-        [
-          path,
-          { keys: { [+time.toFixed(4)]: value() === 'auto' ? (resolved() ?? 'auto') : value() } },
-        ],
+        isKeyed(value())
+          ? setting(owner, row.key, now, time)
+          : [path, { keys: { [+time.toFixed(4)]: now } }],
       ];
     });
 
+  if (row.type === 'name') row = { ...row, names: itemsOf('objects').map(([, name]) => name) };
   const keyed = isKeyed(value());
   const editor = keyed
     ? keyframeEditor(row, label, timesOf(value()).length, commit)

@@ -6,7 +6,7 @@ import { kindOf, lookUp } from './scene.js';
 import { editsPending, on, problems, schema, view } from './store.js';
 
 const search = byId('search');
-const closed = new Set(['Thinning']);
+const closed = new Set(['Spread', 'Thinning']);
 let fields = [],
   shape = '',
   selection;
@@ -105,4 +105,6 @@ search.onkeydown = (event) => {
   focusInspector();
 };
 on('state', update);
+// A picture says what `auto` came to.
+on('picture', () => view.playing || update());
 on('view', () => selection !== view.selection && update());

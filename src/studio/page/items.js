@@ -60,7 +60,7 @@ function keysToDrop(owner, method) {
       ({ key, initial, keyable }) =>
         key === row.key &&
         (keyable || !isMap(written(owner, key))) &&
-        (/^emitter\.(position|centre|radius)$/.test(key) ||
+        ((/^emitter\.(centre|radius)$/.test(key) && written(owner, key) !== 'auto') ||
           (!schema.methods[method].rows.some((own) => own.key === key) &&
             String(initial) === String(row.initial))),
     );

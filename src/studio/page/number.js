@@ -1,5 +1,5 @@
 // A number's box: drag across it, use the arrow keys, or click and type.
-import { clamp, follow, make } from './dom.js';
+import { clamp, follow, make, setText } from './dom.js';
 import { newGesture } from './store.js';
 
 // How far one drag goes in a range that has no natural scale.
@@ -40,26 +40,36 @@ function scaleFor(row, usual, compact) {
   };
 }
 
-// `commit(text, gesture)` is called with each new value. `usual` is the default.
-export function numberBox(row, { label, usual, unit = '', compact = false, commit }) {
-  const scale = scaleFor(row, Number(usual), compact);
+// `commit(text, gesture)` is called with each new value. `usual` is the default, and `resolved`
+// gives what `auto` stands for.
+export function numberBox(row, { label, usual, resolved, unit = '', compact = false, commit }) {
+  // With no default, the first number that it has stands in the middle.
+  let middle = Number(usual),
+    scale = scaleFor(row, middle, compact);
   const input = make('input', {
     role: 'spinbutton',
     'aria-label': label,
     autocomplete: 'off',
     spellcheck: false,
   });
-  const element = make('div.number', {}, input, unit && make('span.unit', {}, unit));
+  const suffix = make('span.unit');
+  const element = make('div.number', {}, input, suffix);
   let shown = '',
     busy = false,
     keyGesture;
 
   const current = () =>
-    Number.isFinite(+input.value) ? +input.value : clamp(+usual || 1, row.minimum, row.maximum);
+    Number.isFinite(+input.value)
+      ? +input.value
+      : clamp(resolved?.() ?? (middle || 1), row.minimum, row.maximum);
   function display(text) {
+    const meant = text === 'auto' ? resolved?.() : undefined,
+      number = meant ?? +text;
+    if (Number.isNaN(middle) && number > 0) scale = scaleFor(row, (middle = number), compact);
+    setText(suffix, `${meant === undefined ? '' : tidy(meant)} ${unit}`.trim());
     if (input.value !== text) input.value = text;
     input.setAttribute('aria-valuetext', `${text} ${row.unit}`.trim());
-    const share = scale.filled && Number.isFinite(+text) ? clamp(scale.place(+text), 0, 1) : 0;
+    const share = scale.filled && Number.isFinite(number) ? clamp(scale.place(number), 0, 1) : 0;
     element.style.setProperty('--fill', `${100 * share}%`);
   }
   function slide(number, gesture) {

@@ -1,6 +1,6 @@
 // Guides drawn over a pane: axes, emitters, particles' paths and the air.
 import { sleep } from './dom.js';
-import { choiceOf, itemsOf, numbersOf, rowOf } from './scene.js';
+import { emitterShape, isFromFlame, itemsOf, numbersOf, rowOf, sourceOf } from './scene.js';
 import { announce, awaitsUpdate, call, notify, on, state, view } from './store.js';
 import { add, cross, dot, length, scale, subtract, unit } from './vector.js';
 
@@ -92,28 +92,55 @@ function drawAxes(pen, camera, pane) {
   return `grid ${+step.toPrecision(3)} m`;
 }
 
-function emitterOutline(owner, moment) {
-  const read = (key, otherwise) => {
-    const value = numbersOf(owner, `emitter.${key}`, moment);
-    return [value].flat().some(Number.isNaN) ? otherwise : value;
+// The other methods' emitters are as their keys say.
+function simpleSource(owner, moment) {
+  if (!rowOf(owner, 'emitter.centre')) return null;
+  const read = (key, otherwise) => (rowOf(owner, key) ? numbersOf(owner, key, moment) : otherwise);
+  const radius = read('emitter.radius', 0),
+    up = unit(read('emitter.direction', [0, 0, 1]));
+  const across = Math.hypot(up[0], up[1]) < 1e-9 ? [1, 0, 0] : unit(cross([0, 0, 1], up));
+  return {
+    centre: read('emitter.centre'),
+    axes: [across, cross(up, across), up],
+    low: [-radius, -radius, 0],
+    high: [radius, radius, 0],
+    'emitter.radius': radius,
   };
-  const centre = read('position') ?? read('centre');
-  if (!centre) return null;
-  const shape = rowOf(owner, 'emitter.shape') ? choiceOf(owner, 'emitter.shape') : 'disc';
-  const radius = read('radius', 0),
-    up = unit(read('direction', [0, 0, 1]));
-  const across = Math.hypot(up[0], up[1]) < 1e-9 ? [1, 0, 0] : unit(cross([0, 0, 1], up)),
-    along = cross(up, across);
-  const loop = (one, other, sides, size, start = 0) =>
-    range(sides + 1, (index) => {
-      const angle = 2 * Math.PI * (index / sides + start);
-      return add(add(centre, one, size * Math.cos(angle)), other, size * Math.sin(angle));
-    });
-  const lines = [[centre, add(centre, up, Math.max(radius / 2, 0.05))]];
-  if (shape === 'square') lines.push(loop(across, along, 4, radius * Math.SQRT2, 1 / 8));
-  else lines.push(loop(across, along, 48, radius));
-  if (shape === 'sphere') lines.push(loop(across, up, 48, radius), loop(along, up, 48, radius));
-  return { lines, label: add(centre, across, radius) };
+}
+
+// A ring, a ball of three rings or a box, and a stroke the way that it faces.
+function emitterOutline(owner, moment) {
+  const source = !isFromFlame(owner) && (sourceOf(owner, moment) ?? simpleSource(owner, moment));
+  if (!source) return null;
+  const { centre, axes, low, high, 'emitter.radius': radius } = source,
+    shape = emitterShape(owner);
+  const place = (own) =>
+    own.reduce((point, distance, axis) => add(point, axes[axis], distance), centre);
+  const ring = (normal) =>
+    range(49, (step) =>
+      place(
+        range(
+          3,
+          (axis) =>
+            radius *
+            [0, Math.cos((step * Math.PI) / 24), Math.sin((step * Math.PI) / 24)][
+              (axis - normal + 3) % 3
+            ],
+        ),
+      ),
+    );
+  const corner = (bits) => place(range(3, (axis) => ((bits >> axis) & 1 ? high : low)[axis]));
+  const edges = range(8, (bits) =>
+    [1, 2, 4].filter((bit) => !(bits & bit)).map((bit) => [corner(bits), corner(bits | bit)]),
+  ).flat();
+  const lines = /disc|jet/.test(shape)
+    ? [ring(2)]
+    : /sphere|burst/.test(shape)
+      ? range(3, ring)
+      : edges;
+  if (shape !== 'mesh')
+    lines.push([centre, place([0, 0, high[2] + high[1] * (shape === 'jet' ? 6 : 0.5) || 0.05])]);
+  return { lines, label: place([high[0], 0, 0]) };
 }
 
 // On the plane that faces the camera best. Returns the fastest speed.

@@ -1,6 +1,16 @@
 // Arranges the parameter table's rows into pages and sections. A row that is named nowhere here
 // still gets a place, from its key.
-import { allItems, choiceOf, itemsOf, kindOf, kindRow, rowsOf, written } from './scene.js';
+import {
+  allItems,
+  choiceOf,
+  emitterShape,
+  isFromFlame,
+  itemsOf,
+  kindOf,
+  kindRow,
+  rowsOf,
+  written,
+} from './scene.js';
 
 // Each page takes the keys that begin as it says, and shows `first` at the top.
 export const PAGES = {
@@ -44,22 +54,22 @@ const ESSENTIALS = {
     'births.mean',
     'life',
   ],
-  smoke: [
-    'amount',
-    'density',
-    'shade.extinction',
-    'shade.colour',
-    'births.mean',
-    'life',
-    'emitter.radius',
-  ],
-  ember: ['births.mean', 'population', 'speed', 'life', 'shade.brightness'],
+  smoke: ['amount', 'shade.extinction', 'shade.colour', 'births.mean', 'life', 'emitter.radius'],
+  ember: ['births.mean', 'population', 'shade.brightness', 'speed', 'life'],
   import: ['file', 'radius', 'shade.extinction'],
 };
 const FAMILY_TITLES = { flame: 'Fire', smoke: 'Smoke', ember: 'Embers' };
 
 // The keys that only some kinds of item use.
 const USED_BY = {
+  layers: {
+    'emitter.size': /box/,
+    'emitter.length': /line/,
+    'emitter.turn': /box|line/,
+    'emitter.radius': /^(?!box|mesh)/,
+    'emitter.centre': /^(?!mesh)/,
+    'emitter.direction': /^(?!mesh)/,
+  },
   objects: {
     size: /box/,
     radius: /sphere|capsule|cylinder|logs|coals|stones/,
@@ -97,6 +107,9 @@ function applies(owner, row) {
   if (!owner.length || written(owner, row.key) !== undefined) return true;
   if (owner[0] !== 'layers')
     return USED_BY[owner[0]]?.[row.key]?.test(kindOf(owner).toLowerCase()) ?? true;
+  if (isFromFlame(owner) && /^(emitter\.|spread\.|power|start|duration|patchiness)/.test(row.key))
+    return false;
+  if (USED_BY.layers[row.key]?.test(emitterShape(owner)) === false) return false;
   if (row.key.startsWith('style.')) return choiceOf(owner, 'draw') !== 'volume';
   const model = choiceOf(owner, 'shade.model');
   return (
@@ -136,13 +149,14 @@ function essentialsOf(owner, most) {
 function layerSections(owner) {
   const family = FAMILY_TITLES[familyOf(owner)] ?? 'Particles';
   const titleOf = ({ key }) =>
-    /^(warm_up|steps|start|stop|start_time|stop_time)$/.test(key)
+    /^(warm_up|steps|start|duration)$/.test(key)
       ? 'Timing'
       : ({
           emitter: 'Emitter',
           births: 'Emitter',
           shade: 'Shading',
           style: 'Style',
+          spread: 'Spread',
           thinning: 'Thinning',
         }[key.split('.')[0]] ?? family);
   const first = ['method', 'draw', ...essentialsOf(owner, 4).map((row) => row.key)];

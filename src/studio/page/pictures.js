@@ -15,7 +15,7 @@ import {
 } from './store.js';
 
 const [STAND_IN, QUICK, REEL, FINE] = [0, 1, 2, 3];
-const QUICK_SECONDS = 0.05,
+const QUICK_SECONDS = 0.08,
   IDLE_MS = 200,
   STAND_IN_MS = 900,
   REEL_BYTES = 400e6,
@@ -29,7 +29,7 @@ export const reel = new Map();
 let look = '',
   failedAt = '',
   reelBytes = 0,
-  quickPixels = 320 * 180,
+  quickPixels = 480 * 270,
   shownAt = 0,
   movedAt = 0;
 let rebuffs = 0;
@@ -183,7 +183,7 @@ async function perform(job) {
       const pixels = plate.size[0] * plate.size[1] * plate.pictures.length;
       quickPixels = clamp(
         pixels * clamp(QUICK_SECONDS / plate.seconds, 0.4, 1.5),
-        192 * 108,
+        320 * 180,
         1920 * 1080,
       );
     }

@@ -62,19 +62,34 @@ export function choiceOf(owner, key) {
   return { true: 'yes', false: 'no' }[word] ?? word;
 }
 
-// As numbers. A keyed value is the one at the `moment` of a picture.
+// As numbers. Keyframes and `auto` are as at the `moment` of a picture; if unknown there, NaN.
 export function numbersOf(owner, key, moment) {
   let value = valueOf(owner, key);
-  if (isKeyed(value)) {
-    const first = Object.values(value.keys)[0];
-    const now = moment?.keyed.find(
-      ([collection, name, keyed]) =>
-        keyed === key && collection === (owner[0] ?? '') && name === (owner[1] ?? ''),
-    )?.[3];
-    value = !now ? first : Array.isArray(first) ? now.slice(0, first.length) : now[0];
+  if (isKeyed(value) || value === 'auto') {
+    const width = { pair: 2, vector: 3 }[rowOf(owner, key).type];
+    const now = moment?.values[fieldId(owner, key)];
+    if (now) value = width ? now.slice(0, width) : now[0];
+    else value = isKeyed(value) ? Object.values(value.keys)[0] : sourceOf(owner, moment)?.[key];
   }
   return Array.isArray(value) ? value.map(Number) : Number(value);
 }
+
+// Smoke that comes from the flames makes no use of its own emitter.
+export const isFromFlame = (owner) =>
+  rowOf(owner, 'from') &&
+  choiceOf(owner, 'from') !== 'emitter' &&
+  itemsOf('layers').some((layer) => kindOf(layer) === 'flame-flow');
+
+// Where the emitter of a flow method is.
+export const sourceOf = (owner, moment) =>
+  owner[0] === 'layers' ? lookUp([owner[1]], moment?.emitters ?? {}) : undefined;
+
+export const emitterShape = (owner) =>
+  valueOf(owner, 'emitter.object')
+    ? 'mesh'
+    : rowOf(owner, 'emitter.shape')
+      ? choiceOf(owner, 'emitter.shape')
+      : 'disc';
 
 // The change that removes an entry, and with it the groups that it leaves empty.
 export function removal(owner, path) {
