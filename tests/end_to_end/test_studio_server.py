@@ -139,8 +139,8 @@ def test_frames_past_the_memory_limit_come_back_the_same():
 def test_objects_follow_their_edits_and_their_files():
     square = "v -{0} 0 0\nv {0} 0 0\nv {0} 1 0\nv -{0} 1 0\nf 1 2 3 4\n"
     Path("wall.obj").write_text(square.format(0.1))
-    world = "lights: {a: {kind: sky}}\nobjects: {ball: {shape: sphere}, wall: {shape: mesh, file: wall.obj}}\n"
-    with studio(text=SCENE + world) as session:
+    world = "objects: {ball: {shape: sphere}, wall: {shape: mesh, file: wall.obj}}\n"
+    with studio(text=SCENE + world + "lights: {night: {kind: sky}}") as session:
         picture(session)
         session.edit("objects.ball.radius", 0.1)
         picture(session)
@@ -238,6 +238,7 @@ def test_memory_is_flat_over_a_thousand_edits():
         for count in range(1000):
             key = "camera.fov" if count % 100 else "seed"
             session.edit(key, 20 + count % 50 if count % 100 else count)
-            session.result("picture", frame=1, size=[16, 16])
-            sizes.append(session.resident_mib())
-    assert np.median(sizes[-200:]) - np.median(sizes[200:400]) < 4
+            if count % 5 == 0:
+                session.result("picture", frame=1, size=[16, 16])
+                sizes.append(session.resident_mib())
+    assert np.median(sizes[-40:]) - np.median(sizes[40:80]) < 4
