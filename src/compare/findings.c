@@ -183,6 +183,7 @@ static void show_ember_charts(const Findings *findings, double low_m, double hig
     while (embers && embers_turns_between(embers, sharpest, 180) > 0.02) sharpest += 15;
   }
   turns.x.to = sharpest;
+  turns.y.from = 0.01, turns.y.to = 100;
   const double band_m = (high_m - low_m) / 60;
   for (int clip = 0; clip < findings->lineup->count; clip++) {
     const Embers *embers = findings->record->clips[clip].embers;

@@ -4,8 +4,13 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
-from helpers import run
+import pytest
+from helpers import BRAZIER, SANITIZED, run
 from PIL import Image
+
+EMULATED = Path(BRAZIER).parent / "tests" / "brazier_emulated"
+emulated = pytest.mark.skipif(not EMULATED.exists(), reason="the CUDA emulator is not built")
+slow = pytest.mark.skipif(SANITIZED, reason="slow under the sanitizers")
 
 
 def compare(arguments, folder="out", **options):

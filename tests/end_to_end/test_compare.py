@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from compare_helpers import by_frame, compare, flat, measures, rows, save, video
+from compare_helpers import by_frame, compare, flat, measures, rows, save, slow, video
 from helpers import BRAZIER, contents, listing, png, rejected, run, srgb
 
 SMALL = "--size 48x32 --frames 1-2"
@@ -60,6 +60,7 @@ def test_footage_is_fitted_by_the_stated_rules():
     rejected("compare quick.mkv slow.mkv --frames 1-13 -o new", "slow.mkv lasts 12 frames at 48")
 
 
+@slow
 def test_scenes_share_a_camera_a_seed_and_a_clock_unless_told_otherwise():
     layers = "layers: {main: {method: flame-ballistic, population: 500}}\n"
     Path("a.yaml").write_text(layers + "frames: 3\nseed: 4\n")
@@ -116,6 +117,7 @@ def test_labels_stay_text():
     assert frame[25:, 5:290].max() < 20
 
 
+@slow
 def test_the_report_s_command_reproduces_it():
     label = shlex.quote("it's $HOME; `x` *")
     command = compare(f"ember-tree ember-cubic {SMALL} --label {label}")["command"]

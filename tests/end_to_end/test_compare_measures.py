@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from compare_helpers import by_frame, compare, flat, rows, save
+from compare_helpers import EMULATED, by_frame, compare, emulated, flat, rows, save, slow
 from helpers import SANITIZED, contents, png, run, srgb, write_ply
 
 
@@ -76,7 +76,7 @@ def test_a_scene_equals_its_own_frames_whatever_the_threads():
         assert contents(f"t1/{name}") == contents(f"t3/{name}")
 
 
-@pytest.mark.parametrize("count", [60, 700])
+@pytest.mark.parametrize("count", [60, pytest.param(700, marks=slow)])
 def test_flicker_and_change_of_a_known_sine(count):
     wave = 0.4 * (1 + 0.2 * np.sin(2 * np.pi * 2.3 * np.arange(count) / 30))
     codes = np.round(255 * srgb(wave))
@@ -163,6 +163,18 @@ def test_the_tree_turns_by_its_angle_and_the_cubic_bunches():
     assert turns[0] / 2 + turns[10] > 99.9 and 3 < turns[10] < 5
     tree, cubic = found["measures"]
     assert cubic["bunching"] > 1.4 * tree["bunching"] and tree["flame_height_m"] is None
+
+
+@emulated
+def test_a_gpu_s_particles_are_shared_and_measured_alike():
+    clips = (
+        "ember-tree --vary camera.fov=30,40 --size 16x16 --frames 1-3 --set layers.main.warm_up=1"
+    )
+    cpu = compare(f"{clips} --device cpu")["measures"]
+    gpu = compare(f"{clips} --device cuda", program=str(EMULATED))["measures"]
+    for ours, theirs in zip(cpu, gpu, strict=True):
+        for key in ("max_particles", "bunching", "turn_degrees", "luminance"):
+            assert theirs[key] == pytest.approx(ours[key], rel=0.02)
 
 
 def test_costs_belong_to_their_clips_and_add_up():

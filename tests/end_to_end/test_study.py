@@ -2,20 +2,20 @@
 
 import numpy as np
 import pytest
-from compare_helpers import measures, video
-from helpers import SANITIZED, png, rejected, run
+from compare_helpers import measures, slow, video
+from helpers import png, rejected, run
 
 SMALL = "--size 48x64 --set air.resolution=0.25 -o out"
-slow = pytest.mark.skipif(SANITIZED, reason="lighting a whole fire is slow there")
 
 
 def column(table, key):
     return [row[key] for row in table]
 
 
+@slow
 def test_the_ember_study():
     populations = "--sequential 1-2 --concurrent 100-300x200 --repeats 2"
-    run(f"study embers {populations} {'--draw' if SANITIZED else ''} --frames 1-50 {SMALL}")
+    run(f"study embers {populations} --draw --frames 1-50 {SMALL}")
     found = measures("out")
     memory = {(row["method"], row["count"]): row for row in found["tables/memory"]}
     assert list(memory["ember-lattice", "thesis"].values())[2:] == [18, 8000, 18]

@@ -265,19 +265,19 @@ static void show_conclusions(const Results *results, Report *report) {
                   alone[TREE] < alone[CUBIC] && together[TREE] < together[CUBIC],
                   "It takes %.2f times the cubic's time sequentially, and %.2f times concurrently.",
                   alone[TREE] / alone[CUBIC], together[TREE] / together[CUBIC]);
-  conclusions_add(&table, "The cubic's embers bunch.",
+  conclusions_add(&table, "Of the three, the cubic's embers bunch.",
                   clips[CUBIC].bunching > fmax(clips[TREE].bunching, clips[LATTICE].bunching),
                   "Bunching: cubic %.1f, tree %.1f, lattice %.1f, flow %.1f.",
                   clips[CUBIC].bunching, clips[TREE].bunching, clips[LATTICE].bunching,
                   clips[FLOW].bunching);
   const double corners = clips[TREE].cornering_percent;
-  conclusions_add(&table, "The tree shows in its embers' paths.",
-                  isnan(corners) ? NOT_TESTED
-                                 : corners > fmax(clips[CUBIC].cornering_percent,
-                                                  clips[LATTICE].cornering_percent),
-                  "Cornering: tree %.0f%%, cubic %.0f%%, lattice %.0f%%, flow %.0f%%.", corners,
-                  clips[CUBIC].cornering_percent, clips[LATTICE].cornering_percent,
-                  clips[FLOW].cornering_percent);
+  if (!isnan(corners)) // as it is if the video is one frame
+    conclusions_add(&table, "The tree shows in its embers' paths.",
+                    corners >
+                        fmax(clips[CUBIC].cornering_percent, clips[LATTICE].cornering_percent),
+                    "Cornering: tree %.0f%%, cubic %.0f%%, lattice %.0f%%, flow %.0f%%.", corners,
+                    clips[CUBIC].cornering_percent, clips[LATTICE].cornering_percent,
+                    clips[FLOW].cornering_percent);
   conclusions_add(&table, "The lattice looks best, and the tree is the best compromise.",
                   NOT_TESTED, "Both rest on a ranking by eye.");
   report_table(report, &table);
