@@ -152,11 +152,19 @@ static bool follow_leader(const Lineup *lineup, Clip *clip, const Clip *leader, 
     if (scene->speed != first->speed) clip_note(clip, "takes the first scene's speed");
     if (!take_speed(scene, first, error)) return false;
   }
-  if (own & 1u << OWN_CAMERA) return true;
-  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): both began zeroed, and `auto` is NaN
-  if (memcmp(&scene->camera, &first->camera, sizeof scene->camera) != 0)
-    clip_note(clip, "takes the first scene's camera");
-  return scene_take_camera(scene, first, error);
+  return own & 1u << OWN_CAMERA || scene_take_camera(scene, first, error);
+}
+
+// Before any scene is opened, which fills in its camera's `auto` settings.
+static void note_cameras(Lineup *lineup) {
+  const Scene *first = NULL;
+  for (Clip *clip = lineup->clips; clip < lineup->clips + lineup->count; clip++) {
+    if (!clip->scene || lineup->request->own & 1u << OWN_CAMERA) continue;
+    if (!first) first = clip->scene;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): both began zeroed, and `auto` is NaN
+    if (memcmp(&clip->scene->camera, &first->camera, sizeof first->camera) != 0)
+      clip_note(clip, "takes the first scene's camera");
+  }
 }
 
 static bool same_particles(const Clip *a, const Clip *b) {
@@ -167,6 +175,7 @@ static bool same_particles(const Clip *a, const Clip *b) {
 
 static bool open_clips(Lineup *lineup, Error *error) {
   const Clip *leader = NULL;
+  note_cameras(lineup);
   for (int index = 0; index < lineup->count; index++) {
     Clip *clip = &lineup->clips[index];
     const FrameRange own = {clip_frame(clip, lineup->frames.first),
