@@ -1,6 +1,7 @@
 #include "studio/moment.h"
 
 #include "render/camera.h"
+#include "sim/methods/flame_flow.h"
 #include "sim/source.h"
 #include "studio/fields.h"
 
@@ -48,16 +49,18 @@ static bool has_source(const Method *method) {
   return parameter->key;
 }
 
+// Smoke takes a share of the usual power that only its method knows.
 static void gather_source(const Gathering *gathering, const Layer *layer) {
   const Source source = source_describe(gathering->scene, layer->settings, 1);
   const SourceSettings now = source_at(&source, gathering->time_s);
   const Pose pose = source_pose(&source, gathering->time_s);
   json_object_set_new(gathering->emitters, layer->name,
-                      json_pack("{s:o,s:[o,o,o],s:o,s:o,s:f,s:f}", "centre",
+                      json_pack("{s:o,s:[o,o,o],s:o,s:o,s:f,s:o*}", "centre",
                                 JSON_VECTOR(pose.centre_m), "axes", JSON_VECTOR(pose.axes[0]),
                                 JSON_VECTOR(pose.axes[1]), JSON_VECTOR(pose.axes[2]), "low",
                                 JSON_VECTOR(source.low_m), "high", JSON_VECTOR(source.high_m),
-                                "emitter.radius", now.radius_m, "power", now.power_kw));
+                                "emitter.radius", now.radius_m, "power",
+                                layer->method == &FLAME_FLOW ? json_real(now.power_kw) : NULL));
 }
 
 json_t *moment_to_json(const Scene *scene, int frame) {

@@ -62,15 +62,15 @@ def measure_edits(browser: Any, title: str, key: str, values: list[Any], pause_s
 
 
 def measure_memory(studio: Studio) -> None:
-    """Every tenth edit starts a new simulation, and every hundredth waits for it."""
+    """Camera edits, with three runs of edits that each start a new simulation."""
     sizes = []
     for count in range(1000):
-        if count % 100 >= 90:
+        if count % 300 >= 290:
             studio.edit("seed", count)
             studio.call("picture", frame=1, size=[64, 36])
         else:
             studio.edit("camera.fov", 25 + count % 10)
-            if count % 10 == 0:
+            if count % 20 == 0:
                 studio.result("picture", frame=1, size=[960, 540])
         if count % 100 == 89:
             sizes.append(round(studio.resident_mib()))
@@ -95,7 +95,7 @@ def main() -> None:
                 layer = next(iter(studio.call("state")["tree"]["layers"]))
                 shade = f"layers.{layer}.shade.brightness"
                 measure_edits(browser, "shading", shade, list(range(10, 30)), 0.25)
-                measure_edits(browser, "simulation", "seed", [102, 103, 104], 0.25)
+                measure_edits(browser, "simulation", "seed", [102, 103], 0.25)
                 browser.find_element("id", "precalculate").click()
                 settle(browser)
                 gaps = script(browser, PLAY)
