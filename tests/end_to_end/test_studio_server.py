@@ -189,9 +189,11 @@ def test_flat_views_and_their_cameras_put_a_point_where_it_is(plane, column, row
 
 
 def test_the_guides_show_rising_air_and_the_command_lines_paths():
-    with studio() as session:
+    with studio("--set", "layers.haze={method: smoke-flow, detail: 0.3}") as session:
+        session.call("save")
         arrows = session.result("picture", frame=2, size=[8, 8], arrows=True)["arrows"]
-        paths = session.result("paths")["paths"][0]
+        paths, of_smoke = session.result("paths")["paths"]
+    assert of_smoke
     plane = np.reshape(arrows["planes"][1], (-1, 6))
     fastest = plane[plane[:, 5].argmax()]
     assert fastest[5] > 1 and abs(fastest[0]) < 0.3 and fastest[2] > 0.2
