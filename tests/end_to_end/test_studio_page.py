@@ -90,7 +90,7 @@ def opened(browser, *arguments, **options):
     assert [entry for entry in browser.get_log("browser") if entry["source"] != "network"] == []
 
 
-slow = pytest.mark.skipif(SANITIZED, reason="the other tests make the same requests")
+pytestmark = pytest.mark.skipif(SANITIZED, reason="the server's tests make the same requests")
 
 
 def test_open_edit_scrub_save_and_render(browser):
@@ -135,7 +135,6 @@ def test_open_edit_scrub_save_and_render(browser):
     assert len(written) == 2 and contents("renders/scene.*.png") == written
 
 
-@slow
 def test_playback_and_held_updates(browser):
     with opened(browser) as page:
         page.click("#precalculate")
@@ -168,7 +167,6 @@ def test_playback_and_held_updates(browser):
         assert not same(page.picture(), before)
 
 
-@slow
 def test_the_camera_views_guides_and_wipe(browser):
     with opened(browser) as page:
         first = page.picture()
@@ -200,7 +198,6 @@ def test_the_camera_views_guides_and_wipe(browser):
         assert not state["edited"] and state["simulated"] == 1
 
 
-@slow
 def test_layers_keyframes_and_names_as_text(browser):
     name = "<img src=x onerror=alert(1)>"
     keyed = "film: {exposure: {keys: {0: 0, 0.5: -1, 2: 1}, ease: linear}}\n"
@@ -236,7 +233,6 @@ def test_layers_keyframes_and_names_as_text(browser):
         assert page.find(f"{field('seed')} input").get_attribute("value") == "77"
 
 
-@slow
 def test_the_gallery_and_every_panel_by_keyboard(browser):
     with opened(browser) as page:
         page.press("/", "field of", Keys.ENTER, Keys.ARROW_UP, Keys.ARROW_UP)
@@ -258,7 +254,6 @@ def test_the_gallery_and_every_panel_by_keyboard(browser):
         assert shown == {row["key"] for row in page.session.call("schema")["rows"]} - {"version"}
 
 
-@slow
 def test_a_simulation_that_fails_leaves_a_picture_and_can_be_undone(browser):
     text = SCENE.replace(
         "resolution: 0.3", "resolution: 0.4, wind: [5, 0, 0], eddy_viscosity: 0.02"
