@@ -19,7 +19,10 @@ void chart_range(Chart *chart, double x, double y, double low, double high) {
 }
 
 void chart_point(Chart *chart, double x, double y) { chart_range(chart, x, y, NAN, NAN); }
-void chart_clear(Chart *chart) { g_clear_pointer(&chart->points, g_array_unref); }
+void chart_clear(Chart *chart) {
+  if (chart->points) g_array_unref(chart->points);
+  chart->points = NULL;
+}
 
 static int point_count(const Chart *chart) { return chart->points ? (int)chart->points->len : 0; }
 

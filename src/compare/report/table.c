@@ -26,7 +26,8 @@ static int cell_count(const Table *table) { return table->cells ? (int)table->ce
 void table_clear(Table *table) {
   for (int index = 0; index < cell_count(table); index++)
     g_free(g_array_index(table->cells, Cell, index).words);
-  g_clear_pointer(&table->cells, g_array_unref);
+  if (table->cells) g_array_unref(table->cells);
+  table->cells = NULL;
 }
 
 static int column_count(const Table *table) {
