@@ -146,8 +146,8 @@ static bool scale_codes(Decoder *decoder, Image *image, Error *error) {
   if (!decoder->converter) return check(decoder, AVERROR_PATCHWELCOME, error);
   // Players take untagged video to be BT.709 from 720 lines up.
   const bool untagged = frame->colorspace == AVCOL_SPC_UNSPECIFIED;
-  const int *matrix =
-      sws_getCoefficients(untagged && frame->height >= 720 ? SWS_CS_ITU709 : frame->colorspace);
+  const int *matrix = sws_getCoefficients(
+      untagged && frame->height >= 720 ? SWS_CS_ITU709 : (int)frame->colorspace);
   sws_setColorspaceDetails(decoder->converter, matrix, frame->color_range == AVCOL_RANGE_JPEG,
                            matrix, 1, 0, unit, unit);
   return check(decoder,

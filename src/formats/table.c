@@ -44,7 +44,10 @@ void table_close(Table *table) { free(table->converted); }
 static char next_letter(Table *table) {
   if (table->at == table->end) return '\n';
   const char letter = *table->at++;
-  if (letter == '\xc2' && starts_with(table->at, table->end, "\xa0")) return table->at++, ' ';
+  if (letter == '\xc2' && starts_with(table->at, table->end, "\xa0")) {
+    table->at++;
+    return ' ';
+  }
   if (letter != '\r' && letter != '\n') return letter;
   while (letter == '\r' && starts_with(table->at, table->end, "\r\n")) table->at++;
   if (letter == '\r' && starts_with(table->at, table->end, "\n")) table->at++;

@@ -100,7 +100,7 @@ static int compare_overlaps(const void *first, const void *second) {
 }
 
 static void add_blob(const Blob *blob, VoxelBlock *block) {
-  const float *m = blob->to_ball, biweight = blob->shade->falloff == FALLOFF_BIWEIGHT;
+  const float *m = blob->to_ball, biweight = blob->shade->falloff == FALLOFF_BIWEIGHT ? 1.0f : 0.0f;
   const float first_z = (float)block->corner[2] - blob->centre[2];
   for (int x = 0; x < BLOCK_SIDE; x++)
     for (int y = 0; y < BLOCK_SIDE; y++) {

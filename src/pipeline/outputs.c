@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define FOR_EACH_OUTPUT(output, outputs)                                                           \
-  for (__auto_type output = &(outputs)->outputs[0];                                                \
+  for (__typeof__ (&(outputs)->outputs[0])(output) = &(outputs)->outputs[0];                       \
        (output) < (outputs)->outputs + (outputs)->count; (output)++)
 
 static uint64_t frame_fingerprint(const Outputs *outputs, const Output *output, int item) {
