@@ -8,8 +8,11 @@ import zlib
 from pathlib import Path
 
 import numpy as np
+import pytest
 import tifffile
-from helpers import write_ply
+from helpers import SANITIZED, write_ply
+
+slow = pytest.mark.skipif(SANITIZED, reason="slow under the sanitizers")
 
 
 def call(*command):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from foreign import call, decode, exr, probe, video_frames, write_ball
+from foreign import call, decode, exr, probe, slow, video_frames, write_ball
 from helpers import contents, linear, png, rejected, run, srgb, write_ply
 
 CLEAR = "--set output.background=transparent"
@@ -108,6 +108,7 @@ def test_a_gif_is_not_left_to_play_slowly():
     rejected("render fire.yaml -o a.gif --set fps=60", "at most 50")
 
 
+@slow
 def test_one_pixel_makes_a_video():
     write_ball()
     run("render ball.yaml --size 1x1 -o a.mp4 -o a.mov -o a.webm -o a.mkv -o a.gif")
@@ -132,6 +133,7 @@ def test_white_smoke_has_no_dark_fringe():
         assert (over_black(straight) + 255 - straight[..., 3:]).min() > 250
 
 
+@slow
 def test_dark_smoke_does_not_band():
     write_smoke(0.004)
     truth = 16 + 219 * srgb(linear("s.yaml")[..., 0])
@@ -192,7 +194,9 @@ def test_encode_names_gaps_and_damage():
     rejected("encode ##.png --frames 1-2 -o a.mp4", "frame 2 is 20x20")
 
 
-@pytest.mark.parametrize("scene, length", [("fire.yaml", 20), ("ember-cubic", 8)])
+@pytest.mark.parametrize(
+    "scene, length", [pytest.param("fire.yaml", 20, marks=slow), ("ember-cubic", 8)]
+)
 def test_a_loop_has_no_seam(scene, length):
     run(f"render {scene} --size 96x64 --set output.loop={length} -o f/##.png --cache c")
     loop = frames("f/*").astype(float)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from foreign import prt
+from foreign import prt, slow
 from helpers import linear, rejected, run, write_ply
 
 POINTS = np.array([[0.25, -0.5, 0.5], [-0.5, 0.25, 1], [0, 0, 0.25]])
@@ -109,6 +109,7 @@ def test_csv_colours_are_codes_or_linear():
         ("x (ft),y,z\n1,2,3", "'ft'"),
     ],
 )
+@slow
 def test_a_doubtful_csv_is_refused(text, fragment):
     Path("p.csv").write_text(text)
     rejected("render p.csv -o a.png", fragment)

@@ -4,6 +4,7 @@ import os
 import shlex
 from pathlib import Path
 
+from foreign import slow
 from helpers import contents, listing, rejected, run
 
 # Task 1 of an array is lost.
@@ -18,6 +19,7 @@ echo "$(wc -l <submitted);cluster"
 """
 
 
+@slow
 def test_a_farm_gives_the_files_of_one_run():
     Path("sbatch").write_text(SBATCH)
     Path("sbatch").chmod(0o755)

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import jsonschema
 import yaml
-from foreign import call
+from foreign import call, slow
 from helpers import ROOT, run
 
 
+@slow
 def test_the_schema_agrees_with_the_program():
     schema = json.loads(run("manual schema").stdout)
     validator = jsonschema.validators.validator_for(schema)(schema)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tifffile
-from foreign import call, exr, write_ball
+from foreign import call, exr, slow, write_ball
 from helpers import linear, png, rejected, run, stats
 from PIL import Image
 
@@ -67,6 +67,7 @@ def test_holdouts_cut_the_fire_at_their_depth():
     rejected("render ball.yaml --set plate.depth=z.png -o a.png", "floats")
 
 
+@slow
 def test_light_passes_add_up_in_a_lit_scene():
     keys = (
         "--set 'layers.smoke={method: smoke-flow}' --set 'objects.ground={shape: ground}'"

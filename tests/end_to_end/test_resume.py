@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from foreign import write_ball
+from foreign import slow, write_ball
 from helpers import BRAZIER, contents, listing, run, stats, write_ply
 
 
@@ -16,6 +16,7 @@ def counts(arguments):
     return found["frames_rendered"], found["frames_skipped"]
 
 
+@slow
 def test_only_stale_frames_are_rendered_again():
     for frame in range(1, 4):
         write_ply(f"p.{frame}.ply", x=[0.1 * frame], y=0, z=0.6, radius=0.5)
@@ -95,6 +96,7 @@ def test_only_dead_drafts_are_cleared():
     assert live.exists() and not dead.exists()
 
 
+@slow
 def test_processes_share_a_cache_and_a_folder():
     command = "render fire.yaml --quiet --cache {0}/c -o {0}/#.exr -o {0}/a.mp4"
     run(command.format("alone"))
@@ -104,6 +106,7 @@ def test_processes_share_a_cache_and_a_folder():
     assert not [name for name in listing() if name.endswith(".part")]
 
 
+@slow
 def test_a_bake_goes_on_from_a_checkpoint():
     scene = "fire.yaml --set 'layers.e={method: ember-flow}'"
     run(f"bake {scene} --cache whole --frames 1-27")
