@@ -33,9 +33,8 @@ def photograph(program: str, folder: Path) -> None:
     with Studio(program, "campfire", "--frames", "1-24", folder=folder) as studio:
         try:
             browser.get(studio.url)
-            for button in ("precalculate", "timeline"):
-                settle(browser)
-                browser.find_element("id", button).click()
+            settle(browser)
+            browser.find_element("id", "picture").send_keys("c" + "." * 15)
             browser.find_element("css selector", ".field input").click()
             settle(browser)
             picture = Image.open(io.BytesIO(browser.get_screenshot_as_png())).convert("RGB")
