@@ -102,7 +102,7 @@ KERNEL void smoke_light(const SmokeLight *job, int first) {
     const Real lobe = 1 + g * g - 2 * g * dot(view, beam.way);
     const Real phase = lamp->kind == LAMP_SKY ? real(1) : (1 - g * g) / (lobe * square_root(lobe));
     const Real diffuse =
-        job->bounce * (3.0f - 3.0f * direct + 0.5f) / (1.0f + depth * (0.35f + 0.02f * depth));
+        job->bounce * (8.0f * exponential(-0.35f * depth) + 1.2f / (1.0f + 0.15f * depth));
     sum = add_scaled(sum, vector_of(lamp->colour),
                      only(lit, beam.share * (direct * phase + diffuse)));
   }

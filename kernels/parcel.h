@@ -109,7 +109,7 @@ KERNEL Parcel parcel_moved(const ParcelJob *job, int first) {
     const Vector slip = subtract(row_load_vector(rows, PARCEL_THROW, first), flow.velocity);
     flow.velocity = add_scaled(flow.velocity, slip, own);
     carried_s *= 1.0f - own;
-    diffusion += own * length(slip) * (0.015f * job->longest_sigma_m);
+    diffusion += own * length(slip) * (0.006f * job->longest_sigma_m);
   }
   parcel.velocity = flow.velocity;
   parcel.position = add_scaled(start, flow.velocity, dt);
@@ -122,13 +122,16 @@ KERNEL Parcel parcel_moved(const ParcelJob *job, int first) {
   parcel.warmth = job->smoke ? real(0)
                              : grid_read(&job->air.grid, job->air.warmth,
                                          grid_place(&job->air.grid, parcel.position));
-  const Real oxygen = maximum_of(1.0f - parcel.warmth * (1 / FLAME_WARMTH), 0.15f);
+  const Real oxygen = maximum_of(1.0f - parcel.warmth * (1 / FLAME_WARMTH), 0.4f);
   parcel.spent = row_load(rows, PARCEL_SPENT, first) + job->spent_per_s * oxygen * dt;
   return parcel;
 }
 
-KERNEL Real unspent_share(const ParcelJob *job, Real spent) {
-  return job->smoke ? smoothstep(1.6f - 1.6f * spent) : maximum_of(1.0f - spent, 0);
+// Gas swells as it heats, which must not thin the flame away before it has burnt.
+KERNEL Real visible_fuel(const ParcelJob *job, const Parcel *parcel) {
+  return parcel->fuel * (job->smoke
+                             ? smoothstep(1.6f - 1.6f * parcel->spent)
+                             : maximum_of(1.0f - parcel->spent, 0) * (1.0f + 2.0f * parcel->spent));
 }
 
 KERNEL Triangle parcel_sigmas(const ParcelJob *job, Triangle covariance) {
@@ -169,18 +172,18 @@ KERNEL void parcel_stir(const ParcelJob *job, int first, const Parcel *parcel, R
 
 KERNEL void parcel_advance(const ParcelJob *job, int first) {
   Parcel parcel = parcel_moved(job, first);
-  const Real peak = parcel.fuel * unspent_share(job, parcel.spent) /
-                    lower_determinant(parcel_sigmas(job, parcel.covariance));
+  const Real peak =
+      visible_fuel(job, &parcel) / lower_determinant(parcel_sigmas(job, parcel.covariance));
   const Mask alive = (first + lane_index() < job->rows.count) & (peak > job->faintest_kept);
 
   // Twins at +-s, each with s s^T less covariance, keep the parent's mean and covariance.
-  // A parcel too faint to matter is only held to its length, and keeps its peak.
+  // A faint parcel grows longer instead, and is then held to that length.
   const Vector axis = long_axis(parcel.covariance);
   const Vector spread = symmetric_times(parcel.covariance, axis);
   const Real variance = maximum_of(dot(axis, spread), 1e-20f);
   const Real longest = job->longest_sigma_m * (1.0f + job->longest_growth_per_s * parcel.age);
-  const Real excess = maximum_of(1.0f - longest * longest / variance, 0);
-  const Mask splits = (excess > 0.0f) & (peak > job->faintest_split);
+  const Mask splits = (variance > longest * longest) & (peak > job->faintest_split);
+  const Real excess = maximum_of(1.0f - 3.0f * longest * longest / variance, 0);
   const Real removed = choose(splits, real(0.45f), excess);
   const Vector s = scale(spread, square_root(removed / variance));
   Triangle *c = &parcel.covariance;
@@ -198,19 +201,21 @@ KERNEL void parcel_advance(const ParcelJob *job, int first) {
 KERNEL void parcel_publish(const ParcelJob *job, int first) {
   const Parcel parcel = parcel_moved(job, first);
   const Triangle sigmas = parcel_sigmas(job, parcel.covariance);
-  const Real peak = parcel.fuel * unspent_share(job, parcel.spent) / lower_determinant(sigmas);
+  const Real peak = visible_fuel(job, &parcel) / lower_determinant(sigmas);
   // It fades in, and is gone by the time that it is dropped. A biweight sphere of radius 3 sigma
   // has the Gaussian's variance, and its mass at 0.61 the peak.
   const Real density = 0.61f * peak * smoothstep(parcel.age * (1 / job->fade_in_s)) *
                        clamp(peak / job->faintest_kept - 1.0f, 0, 1);
   // The heart of the fire is hotter than its edges, which the cold air chills.
-  const Real heart = blend(real(0.72f), real(1), minimum_of(parcel.warmth * (1 / 2.2f), 1));
+  const Real heart = blend(real(0.72f), real(1), minimum_of(parcel.warmth * (1 / 3.0f), 1));
   const Real sooty_k = blend(
       real(job->cool_k), real(job->hot_k),
-      heart * maximum_of(1.0f - parcel.spent * parcel.spent * 0.3f - parcel.spent * (1 - 0.3f), 0));
-  const Real kelvin = job->smoke ? real(job->cool_k)
-                                 : blend(real(job->hot_k + FRESH_K), sooty_k,
-                                         clamp(parcel.age * (1 / job->kindle_s), 0, 1));
+      heart *
+          maximum_of(1.0f - parcel.spent * parcel.spent * 0.01f - parcel.spent * (1 - 0.01f), 0));
+  // Soot takes a moment to form and glow, so the flame fades in above its bed.
+  const Real kindled = clamp(parcel.age * (1 / job->kindle_s), 0, 1);
+  const Real kelvin =
+      job->smoke ? real(job->cool_k) : blend(real(FRESH_K), sooty_k, kindled * (2.0f - kindled));
   const Particles *frame = &job->frame;
   const Vector origin = vector(real((float)frame->origin_m[0]), real((float)frame->origin_m[1]),
                                real((float)frame->origin_m[2]));

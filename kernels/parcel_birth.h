@@ -73,7 +73,7 @@ typedef struct {
 // Soot escapes as the flame dies, so each parcel may leave smoke in the last part of its life.
 KERNEL void soot_birth(const SootBirth *job, int first) {
   const Bits key = random_key(bits_of(job->key), (Bits)(first + lane_index()));
-  const Real dying = smoothstep(4.0f * row_load(&job->flame, PARCEL_SPENT, first) - 1.6f);
+  const Real dying = smoothstep(4.0f * row_load(&job->flame, PARCEL_SPENT, first) - 1.2f);
   const Mask born = (first + lane_index() < job->flame.count) &
                     (random_unit(key, 0) <
                      job->chance_per_fuel * dying * row_load(&job->flame, PARCEL_FUEL, first));

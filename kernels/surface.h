@@ -207,7 +207,7 @@ KERNEL void find_char(const Surface *surface, Vector own, Spot *spot) {
         0.62f * smoothstep(2.2f * burnt - 0.2f) * (1.0f - smoothstep(0.7f * burnt - 0.55f));
   } else {
     spot->charred = surface->material == MATERIAL_COAL   ? real(1)
-                    : surface->material == MATERIAL_BARK ? minimum_of(2.2f * spot->heat, 1)
+                    : surface->material == MATERIAL_BARK ? minimum_of(4.5f * spot->heat, 1)
                                                          : real(0);
   }
 }

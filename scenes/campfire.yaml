@@ -5,8 +5,8 @@ fps: 24
 frames: 120
 seed: 1                       # another number gives another fire
 camera:
-  eye: [0.3, -3.1, 0.95]
-  look_at: [0, 0, 0.63]
+  eye: [0.3, -2.9, 1.45]
+  look_at: [0, 0, 0.55]
   fov: 30
   shutter: 70                 # degrees; a short one keeps the flames crisp
   motion_blur: yes
@@ -15,7 +15,7 @@ air: {gust: 0.25}             # metres a second
 film: {glow: 0.12}
 objects:
   ground: {shape: ground}
-  stones: {shape: stones, radius: 0.46}
+  stones: {shape: stones, radius: 0.48, count: 19}
   coals: {shape: coals, radius: 0.28, collides: no}
   logs: {shape: logs, radius: 0.3}
 lights:
@@ -23,9 +23,9 @@ lights:
 layers:
   flame:
     method: flame-flow
-    power: 130                # kW
+    power: 125                # kW
     emitter: {radius: 0.275}
-    shade: {cast: 2}          # twice the true light on the things around
+    shade: {cast: 1.3}        # times the true light on the things around
   smoke:
     method: smoke-flow
   embers:

@@ -9,7 +9,8 @@ if not cmocka.found() or not get_option('program')
   subdir_done()
 endif
 
-foreach name : ['lattice', 'march', 'flame_flow', 'methods', 'styles', 'colour', 'maths']
+foreach name : ['lattice', 'march', 'flame_flow', 'methods', 'styles', 'colour', 'maths', 'light',
+                'sources']
   test(name, executable('test_' + name, 'unit' / name + '.c', dependencies: [support, cmocka]), timeout: 300)
 endforeach
 

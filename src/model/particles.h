@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 enum { MAX_PARTICLES = 100000000 };
-// Fuel that has had no time to make soot is up to this much hotter than `shade.blue`.
+// Fuel is born this cool, and glows blue until it is hot enough for soot.
 #define FRESH_K 500.0f
 
 // The order is part of the cache format: add new channels at the end.

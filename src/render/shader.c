@@ -27,8 +27,8 @@ typedef struct {
 
 static const FuelLook FUELS[] = {[FUEL_GAS] = {0.002, 0, 1, 0.3, 0.14},
                                  [FUEL_ALCOHOL] = {0.12, 0.1, 1, 0.2, 0.06},
-                                 [FUEL_WAX] = {1, 0.6, 1.06, 0.2, 0},
-                                 [FUEL_WOOD] = {1, 1, 1, 0.05, 0},
+                                 [FUEL_WAX] = {1, 0.6, 1.06, 0.06, 0},
+                                 [FUEL_WOOD] = {1, 1, 1, 0.009, 0},
                                  [FUEL_OIL] = {2.6, 4, 0.92, 0.01, 0}};
 
 static double entry_kelvin(int entry) { return COLDEST_GLOW_K * GLOW_STEPS / fmax(entry, 0.5); }
@@ -37,24 +37,23 @@ static double entry_kelvin(int entry) { return COLDEST_GLOW_K * GLOW_STEPS / fma
 // the power `contrast`. The table's last entries stay black.
 static void prepare_glow(const Shade *shade, Shader *shader) {
   // The CH and C2 bands near 431 and 516 nm, as a camera sees them.
-  static const double reaction_rgb[3] = {0.35, 0.75, 4.2};
+  static const double reaction_rgb[3] = {0.15, 0.85, 3.6};
   const FuelLook *fuel = &FUELS[shade->model == MODEL_FLAME ? shade->fuel : FUEL_WOOD];
-  const double blue_k = shade->model == MODEL_FLAME && shade->blue_k > 0 ? shade->blue_k : INFINITY;
+  const double blue_k = shade->model == MODEL_FLAME ? shade->blue_k : 0;
   double reference[3];
   blackbody_xyz(shade->reference_k, reference);
   for (int entry = 0; entry < GLOW_STEPS; entry++) {
     const double kelvin = entry_kelvin(entry);
-    const float fresh = (float)fmax((kelvin - blue_k) / FRESH_K, -9),
-                unsooted = smoothstep(1.3f * fresh + 0.45f);
-    const double soot = (1 - unsooted) * (1 - unsooted);
+    const float ready = blue_k > FRESH_K ? (float)((kelvin - FRESH_K) / (blue_k - FRESH_K)) : 9;
+    const double soot = smoothstep(1.5f * ready - 0.5f);
     double xyz[3], rgb[3];
-    blackbody_xyz(fuel->warmth * fmin(kelvin, blue_k - 120), xyz);
+    blackbody_xyz(fuel->warmth * kelvin, xyz);
     xyz_to_unit_rgb(xyz, rgb);
     const double luminance =
         fmin(fuel->glow * soot * pow(xyz[1] / reference[1], shade->contrast), 1e15);
     const double blue =
-        (fuel->base_blue * unsooted + fuel->blue * smoothstep((float)(kelvin - 1150) / 900)) *
-        smoothstep(2.2f - 2.2f * fresh);
+        smoothstep(1.4f * ready) * (fuel->base_blue * smoothstep(4 - 3.6f * ready) +
+                                    fuel->blue * fmin(kelvin / 2000, 1) * fmin(kelvin / 2000, 1));
     for (int channel = 0; channel < 3; channel++)
       shader->glow[entry][channel] =
           (float)(shade->brightness_per_m * shade->tint[channel] *

@@ -77,7 +77,7 @@ const Parameter SCENE_PARAMETERS[] = {
     {"air.cell_budget", PARAMETER_INTEGER, SIMULATED, SCENE(air.cell_budget), "2000000", 10000,
      200000000, "",
      "The most cells in the lattice, at 124 bytes each. Cells grow to keep within it."},
-    {"air.eddy_viscosity", PARAMETER_NUMBER, SIMULATED, SCENE(air.eddy_viscosity), "0.13", 0, 0.5,
+    {"air.eddy_viscosity", PARAMETER_NUMBER, SIMULATED, SCENE(air.eddy_viscosity), "0.1", 0, 0.5,
      "", "Smagorinsky's constant. More gives calmer air."},
     {"air.courant", PARAMETER_NUMBER, SIMULATED, SCENE(air.courant), "0.3", 0.02, 2, "",
      "Cells crossed in a lattice step at the expected top speed. Above about 0.4 the lattice goes "
@@ -161,8 +161,8 @@ const Parameter LAYER_PARAMETERS[] = {
     {"shade.fuel", PARAMETER_CHOICE, 0, LAYER(shade.fuel), "wood", 0, 0, "gas|alcohol|wax|wood|oil",
      "For `flame`: from clean and blue to sooty and deep orange."},
     {"shade.blue", PARAMETER_NUMBER, AUTOMATIC | KEYABLE, LAYER(shade.blue_k), "0", 0, 20000, "K",
-     "For `flame`: fuel hotter than this is too fresh for soot, and glows faintly blue. 0 is "
-     "never, and `auto` is a `flame-flow`'s hottest."},
+     "For `flame`: fuel cooler than this is too fresh for soot, and glows faintly blue. 0 is "
+     "never, and `auto` is a `flame-flow`'s coolest."},
     {"shade.tint", PARAMETER_VECTOR, KEYABLE, LAYER(shade.tint), "[1, 1, 1]", 0, 1e3, "",
      "For `flame` and `ember`: times their linear R, G and B."},
     {"shade.cast", PARAMETER_NUMBER, KEYABLE, LAYER(shade.cast), "1", 0, 1e3, "",

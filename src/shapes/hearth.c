@@ -52,7 +52,10 @@ static Vertex log_at(const void *shape, float u, float v) {
   Vertex vertex = {.grain_m = {out * around.cosine, out * around.sine,
                                along * length(span) + 9 * random_unit(log->key, 4)},
                    .tone = random_unit(log->key, 5),
-                   .heat = heat_at(at, log->bed_m),
+                   .heat =
+                       0.62f * heat_at(at, log->bed_m) *
+                       (1 - 0.35f * dot(normalise(subtract(at, centre)),
+                                        normalise(vector(at.x, at.y, at.z + 0.2f * log->bed_m)))),
                    .cut = from_end < LOG_END_ROWS};
   vector_store(at, vertex.position_m);
   return vertex;
@@ -154,7 +157,7 @@ void add_stones(Mesh *mesh, float radius_m, int count, Error *error) {
                        lump_size(key, size_m),
                        turns + 0.08f * random_signed(key, 68),
                        radius_m,
-                       0.06f,
+                       0.03f,
                        key};
     mesh_add_sheet(mesh, lump_at, &lump, count > 100 ? 12 : 28, count > 100 ? 8 : 16, error);
   }

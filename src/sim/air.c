@@ -158,7 +158,7 @@ void air_start(Air *air, Device *device, const Scene *scene, const AirClaim *cla
   air->draught =
       (Draught){.cells_per_flow = (float)air->lattice_steps / 3,
                 .conduction = (float)fmin(conduction_per_s * air->step_s, 0.08),
-                .gravity = (float)(1 * GRAVITY_M_PER_S2 * lattice_step_s / air->unit_m_per_s),
+                .gravity = (float)(0.92f * GRAVITY_M_PER_S2 * lattice_step_s / air->unit_m_per_s),
                 .swell_per_heat = (float)(settings->expansion / 2 / air->lattice_steps)};
   air->walls = (WallJob){.grid = air->field.grid,
                          .grounded = grounded,

@@ -114,7 +114,7 @@ void parcels_open_source(ParcelState *state, double sigma_m, double density) {
     const double cover = fit_patches(&birth->patches, &sites, fmax(wanted / state->births, 0.02));
     const double fuel = 1.732 * density * sigma_m * sigma_m * sigma_m;
     birth->fuel = (float)(fuel * fmin(wanted / (cover * state->births), 2));
-    state->job.heat_per_fuel =
+    state->heat_per_fuel =
         (float)(CONVECTED_SHARE * source->power_kw / AIR_KJ_PER_M3 * base->clock.step_s /
                 fmax(cover * state->births * birth->fuel, 1e-30));
     if (source->object || source->spread_m_per_s > 0)
@@ -174,6 +174,7 @@ void parcels_step(ParcelState *state, double richness) {
           : bed_vigour(&birth.bed,
                        (float)(isinf(source->start_s) ? fmax(lit_s, birth.bed.rise_s) : lit_s));
   birth.fuel *= (float)(richness * vigour * now.power_kw / fmax(source->power_kw, 1e-30));
+  state->job.heat_per_fuel = state->heat_per_fuel / (float)fmax(richness, 0.1);
   const int births = birth.fuel > 0 ? state->births : 0;
   birth.rows = parcels_advance(state, births, &birth.copies);
   birth.sites = state->sites;

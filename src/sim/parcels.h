@@ -10,7 +10,8 @@ typedef struct {
   ParcelBirth birth;
   SwirlWave waves[SWIRL_WAVES];
   double wave_turns_per_s[SWIRL_WAVES];
-  int births; // tried in each step
+  float heat_per_fuel; // at the usual richness
+  int births;          // tried in each step
   Rows sites;
 } ParcelState;
 

@@ -82,7 +82,7 @@ Source source_describe(const Scene *scene, const SourceSettings *settings, doubl
       or_usual(greatest_key(scene, &settings->speed_m_per_s), shape == SOURCE_JET ? 12
                                                               : burst             ? 6
                                                                                   : 0);
-  source.scatter = or_usual(settings->scatter, burst ? 0.45 : 0.1);
+  source.scatter = or_usual(settings->scatter, burst ? 0.55 : 0.2);
   source.spread_m_per_s =
       settings->spread_m_per_s == 0 && !settings->lit ? 0.1 : settings->spread_m_per_s;
   source.start_s = or_usual(settings->start_s, burst || source.spread_m_per_s > 0 ? 0 : -INFINITY);

@@ -48,6 +48,20 @@ static void compare_method(const Devices *devices, const Method *method) {
   scene_free(scene);
 }
 
+static void compare_whole_scene(const Devices *devices) {
+  Scene *scene = devices->small ? whole_scene(61, 35) : whole_scene(1920, 1080);
+  Particles cpu[3], gpu[3];
+  simulate(scene, devices->cpu, 2, cpu);
+  simulate(scene, devices->gpu, 2, gpu);
+  bool same = true;
+  for (int layer = 0; layer < 3; layer++)
+    same &= cpu[layer].count > 0 && same_particles(&cpu[layer], &gpu[layer]);
+  record(same, "a whole scene simulates the same bytes", "");
+  compare_pictures(devices, "a whole scene renders alike", scene, cpu);
+  free_particles(cpu, 3), free_particles(gpu, 3);
+  scene_free(scene);
+}
+
 static void compare_clouds(const Devices *devices) {
   static const struct {
     const char *name;
@@ -163,6 +177,7 @@ int compare_devices(const Devices *devices) {
   compare_clouds(devices);
   compare_layers(devices);
   compare_styles(devices);
+  compare_whole_scene(devices);
   for (const Method *const *method = METHODS; *method; method++)
     if ((*method)->step) compare_method(devices, *method);
   printf("%d passed, %d failed\n", passed, failed);

@@ -127,6 +127,35 @@ void shrink_layer(Scene *scene, Layer *layer) {
     store_key(layer->method->parameters, fewer[index].key, fewer[index].value, layer->settings);
 }
 
+Scene *whole_scene(int width_px, int height_px) {
+  Scene *scene = plain_scene(width_px, height_px);
+  scene->air.gust_m_per_s = scene->air.vortex_m_per_s = 0.3;
+  scene->camera.motion_blur = true;
+  scene->camera.aperture_m = 0.2;
+  scene->film.glow = 0.2;
+  scene->film.haze = 5;
+  add_object(scene, KEYS({"shape", "logs"}, {"count", "2"}));
+  add_object(scene, KEYS({"shape", "coals"}, {"count", "9"}));
+  add_object(scene, KEYS({"shape", "ground"}));
+  add_motion(
+      scene,
+      add_object(scene, KEYS({"shape", "box"}, {"centre", "[0.1, 0, 0.5]"}, {"material", "stone"}))
+          ->placement.centre_m,
+      (double[]){1, 0, 0});
+  add_light(scene, KEYS({"kind", "sun"}));
+  add_light(scene, KEYS({"kind", "sky"}));
+  static const char *const methods[] = {"flame-flow", "smoke-flow", "ember-flow"};
+  for (int index = 0; index < COUNT_OF(methods); index++)
+    shrink_layer(scene, add_layer(scene, methods[index]));
+  for (const KeyValue *key = KEYS({"emitter.object", "a"}, {"power", "130"}, {"start", "-0.3"},
+                                  {"spread.speed", "5"}, {"emitter.speed", "0.5"});
+       key->key; key++)
+    set_layer(scene->layers, key->key, key->value);
+  set_layer(&scene->layers[1], "amount", "8");
+  scene->air.cell_budget = 10000;
+  return scene;
+}
+
 double uniform(uint64_t *state, double low, double high) {
   *state = *state * 6364136223846793005u + 1442695040888963407u;
   const uint64_t mixed = (*state ^ *state >> 29) * 0xbf58476d1ce4e5b9u;

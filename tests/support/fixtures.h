@@ -17,6 +17,8 @@ Object *add_object(Scene *scene, const KeyValue *keys);
 Light *add_light(Scene *scene, const KeyValue *keys);
 // Keyframes a vector to move steadily from half a second before frame 1 to half a second after.
 void add_motion(Scene *scene, double field[3], const double velocity[3]);
+// A coarse flame, smoke and embers, with every kind of object, light and blur at once.
+Scene *whole_scene(int width_px, int height_px);
 // Makes a simulated layer coarse enough for a quick test.
 void shrink_layer(Scene *scene, Layer *layer);
 

@@ -36,20 +36,17 @@ TEST(random_numbers_are_even_and_unrelated) {
 
 // A B-spline reproduces a linear field exactly.
 TEST(the_air_is_sampled_with_its_gradient) {
-  enum { SIDE = 8, CELLS = SIDE * SIDE * SIDE };
+  enum { SIDE = 16, CELLS = SIDE * SIDE * SIDE };
   static float flow[3 * CELLS + 4];
   for (int cell = 0; cell < CELLS; cell++) {
     const int x = cell % SIDE, y = cell / SIDE % SIDE, z = cell / SIDE / SIDE;
     flow[cell] = (float)(x + 2 * y), flow[CELLS + cell] = (float)(3 * z),
     flow[2 * CELLS + cell] = (float)(y - x);
   }
-  const AirField air = {.flow = flow,
-                        .stride = CELLS,
-                        .cells = {SIDE, SIDE, SIDE},
-                        .cells_per_m = 10,
-                        .m_per_s = 0.5f};
-  const Flow found = air_sample(&air, vector(0.23f, 0.47f, 0.31f));
-  assert_near(found.velocity.x, 0.5 * (2.3 + 2 * 4.7), 1e-5);
+  const AirField air = {
+      .flow = flow, .stride = CELLS, .grid = {{SIDE, SIDE, SIDE}, {0}, 10}, .m_per_s = 0.5f};
+  const Flow found = air_sample(&air, vector(0.53f, 0.47f, 0.31f));
+  assert_near(found.velocity.x, 0.5 * (5.3 + 2 * 4.7), 1e-5);
   assert_near(found.velocity.y, 0.5 * 3 * 3.1, 1e-5);
   assert_near(found.x_gradient.y, 10, 1e-4);
   assert_near(found.y_gradient.z, 15, 1e-4);
@@ -87,7 +84,7 @@ TEST(the_tree_finds_what_brute_force_finds) {
     kd_tree_build(device, &scratch, counts[size], &tree, &layer);
     for (int place = 0; place < 40; place++) {
       tile.left = place * 8, tile.top = place * 28 % 300;
-      walk_trees(&tile, &layer, 1);
+      walk_trees(&tile, &layer, 1, false);
       int expected = 0;
       for (const Extent *box = filing.extents; box < filing.extents + counts[size]; box++)
         expected += box->columns % 65536 < tile.left + TILE_WIDTH &&

@@ -14,7 +14,7 @@ static const Parameter PARAMETERS[] = {
     {"burn_time", PARAMETER_NUMBER, SIMULATED | KEYABLE, offsetof(Settings, burn_time), "1", 0.2, 3,
      "", "How long fuel takes to burn, against the usual for this size of fire."},
     {"temperature", PARAMETER_PAIR, SIMULATED | KEYABLE, offsetof(Settings, temperature_k),
-     "[1100, 2200]", 300, 10000, "K", "Of spent fuel and of fresh."},
+     "[1100, 2300]", 300, 10000, "K", "Of spent fuel and of fresh."},
     {0}};
 
 static AirClaim claim_air(const Scene *scene, const void *opaque) {
@@ -30,9 +30,9 @@ static void settle(const Scene *scene, Layer *layer) {
   const Settings *settings = layer->settings;
   const double size = source_describe(scene, &settings->source, 1).size;
   Shade *shade = &layer->shade;
-  if (isnan(shade->brightness_per_m)) shade->brightness_per_m = 22 / size;
+  if (isnan(shade->brightness_per_m)) shade->brightness_per_m = 32 / size;
   if (isnan(shade->extinction_per_m)) shade->extinction_per_m = 4 / size;
-  if (isnan(shade->blue_k)) shade->blue_k = settings->temperature_k[1];
+  if (isnan(shade->blue_k)) shade->blue_k = settings->temperature_k[0];
 }
 
 static void start(MethodState *base) {
@@ -41,24 +41,29 @@ static void start(MethodState *base) {
   state->source = source_describe(base->scene, &settings->source, 1);
   const double size = state->source.size, pace = state->source.pace,
                grain = size / settings->source.detail;
-  state->job = (ParcelJob){.heat_haste = 1,
-                           .fade_in_s = (float)(0.05f * pace),
-                           .kindle_s = (float)(0.12f * pace),
-                           .swirl_in_s = (float)(0.16 * pace),
-                           .rise_m_per_s = (float)(0.001f * pace),
-                           .rise_fade_s = (float)(0.4f * pace),
-                           .diffusion_m2_per_s = (float)(1e-05 * grain * grain / pace),
-                           .longest_sigma_m = (float)(0.011 * grain),
-                           .faintest_split = 0.3f,
-                           .faintest_kept = 0.05f};
-  parcels_start(state, 0.22 * size, 0.27f * pace);
+  // Molecules outdo eddies at mixing a candle, which is what rounds its flame.
+  const double diffusion = fmax(1e-5 * grain * grain / pace, 0.04f * HOT_VISCOSITY_M2_PER_S);
+  // A jet is turbulent from its nozzle on.
+  const double shear = 1 + state->source.speed_m_per_s / (6 * pace);
+  state->job =
+      (ParcelJob){.heat_haste = 3,
+                  .fade_in_s = (float)(0.05f * pace),
+                  .kindle_s = (float)(0.11f * pace / shear),
+                  .swirl_in_s = (float)(0.16 * pace / shear),
+                  .rise_m_per_s = (float)(0.6f * pace),
+                  .rise_fade_s = (float)(0.4f * pace),
+                  .diffusion_m2_per_s = (float)diffusion,
+                  .longest_sigma_m = (float)fmax(0.011 * grain, 2.2 * sqrt(diffusion * 0.5 * pace)),
+                  .faintest_split = 0.7f,
+                  .faintest_kept = 0.05f};
+  parcels_start(state, 0.22 * size, 0.27f * pace * sqrt(shear));
   parcels_open_source(state, 0.0046 * grain, 2.3f);
 }
 
 static void follow_keys(ParcelState *state, Settings *now) {
   *now =
       POSED(Settings, state->base.scene->tracks, state->base.settings, method_time_s(&state->base));
-  state->job.spent_per_s = (float)(4.0f / (now->burn_time * state->source.pace));
+  state->job.spent_per_s = (float)(4.5f / (now->burn_time * state->source.pace));
   state->job.cool_k = (float)now->temperature_k[0];
   state->job.hot_k = (float)now->temperature_k[1];
 }

@@ -17,7 +17,7 @@ static const Parameter PARAMETERS[] = {
      "flame|emitter",
      "`auto` is the scene's `flame-flow` layers if it has any. Only `emitter` uses the source's "
      "keys below, but for `swirl` and `detail`."},
-    {"amount", PARAMETER_NUMBER, SIMULATED | KEYABLE, offsetof(Settings, amount), "1", 0, 4, "",
+    {"amount", PARAMETER_NUMBER, SIMULATED | KEYABLE, offsetof(Settings, amount), "1", 0, 10, "",
      "How much is made. To make the same smoke thicker, raise `shade.extinction`."},
     {"life", PARAMETER_NUMBER, SIMULATED | AUTOMATIC, offsetof(Settings, life_s), "auto", 0.05, 120,
      "s", "By when it has faded. `auto` is long enough for it to rise to `height`."},
@@ -63,6 +63,8 @@ static AirClaim claim_air(const Scene *scene, const void *opaque) {
     claim.low_m[axis] -= 0.2 * source.size * fmax(settings->height - 1.2, 0);
     claim.high_m[axis] += 0.2 * source.size * fmax(settings->height - 1.2, 0);
   }
+  if (!from_flame && isinf(source.start_s))
+    claim.warm_up_s *= 1.4; // until its first, rolling head has gone
   claim.cell_m *= 1.5;
   claim.step_s *= 1.5;
   return claim;
@@ -72,7 +74,7 @@ static void settle(const Scene *scene, Layer *layer) {
   bool from_flame;
   const double size = leading_source(scene, layer->settings, &from_flame).size;
   if (isnan(layer->shade.extinction_per_m))
-    layer->shade.extinction_per_m = (from_flame ? 6 : 60) / size;
+    layer->shade.extinction_per_m = (from_flame ? 5 : 130) / size;
 }
 
 typedef struct {
@@ -94,15 +96,15 @@ static void start(MethodState *base) {
                   .swirl_in_s = (float)(0.1 * pace),
                   .rise_m_per_s = (float)(((State *)base)->from_flame ? 0 : 0.5 * pace),
                   .rise_fade_s = (float)(0.4 * pace),
-                  .diffusion_m2_per_s = (float)(2e-05f * grain * grain / pace),
+                  .diffusion_m2_per_s = (float)(4e-05f * grain * grain / pace),
                   .longest_sigma_m = (float)(0.011 * grain),
-                  .longest_growth_per_s = (float)(0.7f / pace),
-                  .faintest_split = 0.03f,
+                  .longest_growth_per_s = (float)(0.9f / pace),
+                  .faintest_split = 0.08f,
                   .faintest_kept = 0.002f,
                   .cool_k = 400};
   parcels_start(state, 0.45 * size, 0.16f * pace);
   state->birth.sigma_m = (float)(0.0046 * grain);
-  if (!((State *)base)->from_flame) parcels_open_source(state, 0.0046 * grain, 2.3);
+  if (!((State *)base)->from_flame) parcels_open_source(state, 0.0046 * grain, 0.5);
   state->source.settings = &settings->source; // its swirl is its own
 }
 
@@ -123,7 +125,7 @@ static void step_from_flames(ParcelState *state, double amount) {
     birth.flame = flame->base.population.rows;
     birth.key = random_key(step_key(base), flame->base.key);
     birth.chance_per_fuel =
-        (float)(1.2f * amount * birth.step_s / (flame->source.pace * birth.fuel));
+        (float)(1.6f * amount * birth.step_s / (flame->source.pace * birth.fuel));
     run_soot_birth(base->device, &birth, birth.flame.count);
     birth.rows.values += particles_stride(birth.flame.count);
     birth.copies += particles_stride(birth.flame.count);
