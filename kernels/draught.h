@@ -15,7 +15,7 @@ typedef struct {
   const float *sponge;
   float cells_per_flow; // crossed in one of our steps at one unit of `flow`
   float conduction;     // the share of a difference in warmth that passes to each neighbour
-  float gravity, swell_per_heat; // in lattice units
+  float full_lift, swell_per_heat; // in lattice units
   bool blows;
   float gust[3];                   // the change in the wind, in lattice units
   float wind[2], vortex_centre[2]; // the same; and in cells
@@ -65,7 +65,9 @@ KERNEL void change_velocity(const Draught *job, int cell, Vector from, Vector to
   }
 }
 
-KERNEL Real gas_haste(Real warmth) { return square_root(1.0f + minimum_of(warmth, 1.3f)); }
+// A cell holds flame and cold air side by side, so neither its lightness nor its lift is that of
+// its mean warmth. Both limits are fitted.
+KERNEL Real gas_haste(Real warmth) { return square_root(1.0f + minimum_of(warmth, 1.8f)); }
 
 KERNEL void air_draught(const Draught *job, int cell) {
   const AirField *air = &job->air;
@@ -79,7 +81,7 @@ KERNEL void air_draught(const Draught *job, int cell) {
   const float *here = air->warmth + cell;
   const Real around = (load(here - 1) + load(here + 1)) + (load(here - row) + load(here + row)) +
                       (load(here - plane) + load(here + plane));
-  const Vector upstream = add_scaled(place, flow, -job->cells_per_flow * gas_haste(load(here)));
+  const Vector upstream = add_scaled(place, flow, real(-job->cells_per_flow));
   Real carried = grid_read(&air->grid, air->warmth, upstream);
   const Mask warm = (carried > 0.02f) & (place.z > 1.5f);
   if (any_lane(warm))
@@ -88,12 +90,12 @@ KERNEL void air_draught(const Draught *job, int cell) {
   // A wall takes the warmth of the air beside it, and so neither heats nor chills it.
   const Real mixed =
       choose(open, carried + job->conduction * (around - 6.0f * load(here)), around * (1 / 6.5f));
-  Real warmth = minimum_of(mixed + heat * (1.0f + minimum_of(mixed, 1.3f)), FLAME_WARMTH + 1) *
+  Real warmth = minimum_of(mixed + heat * gas_haste(mixed), FLAME_WARMTH + 1) *
                 (1.0f - load(job->sponge + cell));
   warmth = only(warmth > 1e-6f, warmth); // denormals are slow
   store(job->next_warmth + cell, warmth);
   const Real haste = gas_haste(warmth);
-  store(job->lift + cell, job->gravity * minimum_of(warmth * (1 / 0.5f), 1));
+  store(job->lift + cell, job->full_lift * minimum_of(2.0f * warmth, 1));
   store(job->swell + cell, job->swell_per_heat * heat / haste);
   store(job->velocity + cell, flow.x * haste);
   store(job->velocity + air->stride + cell, flow.y * haste);

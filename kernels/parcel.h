@@ -76,7 +76,8 @@ KERNEL Mask in_wall(const AirField *air, Vector at) {
           WALL_SOLID) != 0;
 }
 
-// Eddies and throws know nothing of walls. A parcel that they would push into one slides along it.
+// Eddies, throws and splits know nothing of walls. A parcel that they would push into one slides
+// along it.
 KERNEL Vector slide(const AirField *air, Vector start, Vector end) {
   Mask stopped = in_wall(air, end);
   if (!any_lane(stopped)) return end;
@@ -114,7 +115,8 @@ KERNEL Parcel parcel_moved(const ParcelJob *job, int first) {
   parcel.velocity = flow.velocity;
   parcel.position = add_scaled(start, flow.velocity, dt);
   parcel.position.z = maximum_of(parcel.position.z, job->ground_m);
-  if (job->collides) parcel.position = slide(&job->air, start, parcel.position);
+  if (job->collides)
+    parcel.position = slide(&job->air, row_load_vector(rows, ROW_POSITION, first), parcel.position);
   parcel.covariance = add_to_diagonal(stretch(covariance, &flow, carried_s), 2.0f * diffusion * dt);
   parcel.fuel = row_load(rows, PARCEL_FUEL, first);
 
@@ -122,7 +124,7 @@ KERNEL Parcel parcel_moved(const ParcelJob *job, int first) {
   parcel.warmth = job->smoke ? real(0)
                              : grid_read(&job->air.grid, job->air.warmth,
                                          grid_place(&job->air.grid, parcel.position));
-  const Real oxygen = maximum_of(1.0f - parcel.warmth * (1 / FLAME_WARMTH), 0.4f);
+  const Real oxygen = maximum_of(1.0f - parcel.warmth * (1 / FLAME_WARMTH), 0.45f);
   parcel.spent = row_load(rows, PARCEL_SPENT, first) + job->spent_per_s * oxygen * dt;
   return parcel;
 }
@@ -208,10 +210,8 @@ KERNEL void parcel_publish(const ParcelJob *job, int first) {
                        clamp(peak / job->faintest_kept - 1.0f, 0, 1);
   // The heart of the fire is hotter than its edges, which the cold air chills.
   const Real heart = blend(real(0.72f), real(1), minimum_of(parcel.warmth * (1 / 3.0f), 1));
-  const Real sooty_k = blend(
-      real(job->cool_k), real(job->hot_k),
-      heart *
-          maximum_of(1.0f - parcel.spent * parcel.spent * 0.01f - parcel.spent * (1 - 0.01f), 0));
+  const Real sooty_k =
+      blend(real(job->cool_k), real(job->hot_k), heart * maximum_of(1.0f - parcel.spent, 0));
   // Soot takes a moment to form and glow, so the flame fades in above its bed.
   const Real kindled = clamp(parcel.age * (1 / job->kindle_s), 0, 1);
   const Real kelvin =

@@ -63,7 +63,7 @@ KERNEL Whole bed_cell(const FuelBed *bed, int first) {
 KERNEL void bed_spread(const FuelBed *bed, int first) {
   const Whole cell = bed_cell(bed, first);
   Real lit_s = row_load(&bed->rows, BED_LIT, first);
-  const Real haste = 0.55f + 0.9f * random_unit((Bits)cell, 0);
+  const Real delay = 0.8f + 1.2f * random_unit((Bits)cell, 0); // the quickest way has a mean near 1
   for (int near = 0; near < 27; near++) {
     const int x = near % 3 - 1, y = near / 3 % 3 - 1, z = near / 9 - 1;
     const float cells = sqrtf((float)(x * x + y * y + z * z));
@@ -72,7 +72,7 @@ KERNEL void bed_spread(const FuelBed *bed, int first) {
     const Real from_s =
         gather(bed->lit_s, cell + ((z * bed->grid.cells[1] + y) * bed->grid.cells[0] + x));
     lit_s = minimum(lit_s,
-                    from_s + haste * (bed->crossing_s * cells / (1 + 3 * fmaxf(below / cells, 0))));
+                    from_s + delay * (bed->crossing_s * cells / (1 + 3 * fmaxf(below / cells, 0))));
   }
   const AirField *air = &bed->air;
   const Vector place = grid_place(

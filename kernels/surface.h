@@ -135,7 +135,7 @@ KERNEL void surface_gather(const SurfaceJob *job, int first) {
   const Vector from = add_scaled(sight.position, normal, sight.pixel_m);
   for (int index = 0; index < lighting->lamp_count && any_lane(met); index++) {
     const Lamp *lamp = &lighting->lamps[index];
-    const Beam beam = lamp_beam(lamp, from);
+    const Beam beam = lamp_beam(lamp, sight.position);
     const Mask lit = solids_pass(&lighting->solids, from, beam.way, beam.reach_m,
                                  met & (dot(beam.way, normal) > 0.0f));
     const Real clear = lamp->kind == LAMP_SUN || lamp->kind == LAMP_POINT

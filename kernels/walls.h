@@ -25,10 +25,10 @@ KERNEL Mask solid_fills(const Solid *solid, Vector own, float cell_m) {
   Mask filled = whole(0), inside = near;
   for (int ray = 0; ray < 5 && any_lane(near); ray++) {
     const bool crossing = ray < 3;
-    const Vector way =
-        crossing
-            ? pose_turn_back(&solid->pose, vector(real(ray == 0), real(ray == 1), real(ray == 2)))
-            : vector(real(0.013f), real(0.007f), real(ray == 3 ? 1.0f : -1.0f));
+    const Vector way = crossing ? pose_turn_back(&solid->pose, vector(real(ray == 0 ? 1.0f : 0),
+                                                                      real(ray == 1 ? 1.0f : 0),
+                                                                      real(ray == 2 ? 1.0f : 0)))
+                                : vector(real(0.013f), real(0.007f), real(ray == 3 ? 1.0f : -1.0f));
     Hit hit = hit_within(real(crossing ? cell_m : 1e30f));
     const Mask met = solid_trace(solid, add_scaled(own, way, real(crossing ? -0.5f * cell_m : 0)),
                                  way, inside & mask_not(filled), crossing, &hit);

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 enum { FEWEST_CELLS = 20 };
-static const double GRAVITY_M_PER_S2 = 9.81;
+// The weight that gas at 1800 K lacks.
+static const double FLAME_LIFT_M_PER_S2 = 9.81 * (1 - 293 / 1800.0);
 
 void air_claim_merge(AirClaim *claim, const AirClaim *other) {
   if (other->cell_m == 0) return;
@@ -158,7 +159,7 @@ void air_start(Air *air, Device *device, const Scene *scene, const AirClaim *cla
   air->draught =
       (Draught){.cells_per_flow = (float)air->lattice_steps / 3,
                 .conduction = (float)fmin(conduction_per_s * air->step_s, 0.08),
-                .gravity = (float)(0.92f * GRAVITY_M_PER_S2 * lattice_step_s / air->unit_m_per_s),
+                .full_lift = (float)(FLAME_LIFT_M_PER_S2 * lattice_step_s / air->unit_m_per_s),
                 .swell_per_heat = (float)(settings->expansion / 2 / air->lattice_steps)};
   air->walls = (WallJob){.grid = air->field.grid,
                          .grounded = grounded,
@@ -207,13 +208,13 @@ static void set_weather(Air *air, double time_s) {
 void air_step(Air *air, double time_s) {
   Device *device = air->device;
   if (!device_ok(device)) return;
+  set_weather(air, time_s);
   for (int step = 0; step < air->lattice_steps; step++) {
     run_lattice_step(device, &air->lattice, air->cell_count);
     float *written = air->lattice.to;
     air->lattice.to = (float *)air->lattice.from;
     air->lattice.from = written;
   }
-  set_weather(air, time_s);
   air->draught.moments = (float *)air->lattice.from;
   air->draught.air = air->field;
   run_air_draught(device, &air->draught, air->cell_count);

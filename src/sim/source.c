@@ -160,7 +160,7 @@ AirClaim source_claim(const Source *source, double height, double life_s, double
       .cell_m = 0.022 * size,
       .step_s = pace / 120 / ceil(fmax((wind_speed + 0.5 * source->speed_m_per_s) / (6 * pace), 1)),
       .warm_up_s = isinf(source->start_s) ? pace + life_s : fmax(-source->start_s, 0),
-      .top_speed_m_per_s = fmax(4.2f * pace + wind_speed, 0.6 * source->speed_m_per_s),
+      .top_speed_m_per_s = fmax(3.7 * pace + wind_speed, 0.6 * source->speed_m_per_s),
       .throws = source->speed_m_per_s > 0,
       .kindles = source->spread_m_per_s > 0};
   include_path(&claim, source, throw_s);

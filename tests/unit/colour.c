@@ -27,6 +27,8 @@ TEST(the_flame_table_follows_the_locus_and_the_gamut_rule) {
   const Shade shade = {.model = MODEL_FLAME,
                        .brightness_per_m = 1,
                        .reference_k = 2000,
+                       .tint = {1, 1, 1},
+                       .fuel = FUEL_WOOD,
                        .contrast = 1,
                        .sheet_density = 1};
   static Shader shader;

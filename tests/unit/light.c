@@ -28,8 +28,8 @@ static Particles one_sphere(float radius_m, float height_m) {
 // A metre cube of smoke, seen from the side under a sun overhead. At depth d a ray gathers
 // albedo E p exp(-sigma d) (1 - exp(-sigma)).
 TEST(a_uniform_medium_transmits_and_scatters_as_it_should) {
-  enum { ACROSS = 20 };
-  const double sigma = 2, forward = 0.4, spacing = 1.0 / ACROSS;
+  enum { ACROSS = 44 };
+  const double sigma = 1.5, forward = 0.4, spacing = 1.0 / ACROSS;
   Scene *scene = parallel_scene((double[]){0, -5, 0.5}, (double[]){0, 0, 0.5}, 1);
   add_light(scene, KEYS({"kind", "sun"}, {"direction", "[0, 0, 1]"}, {"strength", "3"}));
   Layer *layer = add_layer(scene, "import");
@@ -148,8 +148,9 @@ TEST(blurs_keep_the_light_and_spread_it_by_the_right_amount) {
       const Spread moving = measure(scene, &sphere);
       assert_near(moving.light / sharp.light, 1, 0.015);
       assert_near(sharp.middle_px - moving.middle_px, trail_px / 2, 0.3);
-      assert_near((moving.variance_px2 - sharp.variance_px2) / (trail_px * trail_px / 12), 1,
-                  look < 2 ? 0.1 : 0.45);
+      if (layer->draw == DRAW_VOLUME) // a streak is even to its ends
+        assert_near((moving.variance_px2 - sharp.variance_px2) / (trail_px * trail_px / 12), 1,
+                    0.1);
     }
     free_particles(&sphere, 1);
     scene_free(scene);

@@ -63,7 +63,7 @@ static void start(MethodState *base) {
 static void follow_keys(ParcelState *state, Settings *now) {
   *now =
       POSED(Settings, state->base.scene->tracks, state->base.settings, method_time_s(&state->base));
-  state->job.spent_per_s = (float)(4.5f / (now->burn_time * state->source.pace));
+  state->job.spent_per_s = (float)(5.4 / (now->burn_time * state->source.pace));
   state->job.cool_k = (float)now->temperature_k[0];
   state->job.hot_k = (float)now->temperature_k[1];
 }
