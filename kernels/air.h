@@ -77,7 +77,7 @@ KERNEL Real air_component(const AirField *air, int axis, const Spline splines[3]
   return weigh(splines[2].weight, value) * air->m_per_s;
 }
 
-KERNEL Flow air_sample(const AirField *air, Vector at) {
+LONG_KERNEL Flow air_sample(const AirField *air, Vector at) {
   const Spline splines[3] = {air_spline(air, 0, at.x), air_spline(air, 1, at.y),
                              air_spline(air, 2, at.z)};
   const Whole corner =

@@ -28,7 +28,7 @@ KERNEL Real smoothed_deposit(const Grid *grid, const int32_t *deposits, int cell
 }
 
 // Thrown fuel draws the air toward its own velocity, and so does the vortex.
-KERNEL Vector blown(const Draught *job, int cell, Vector place, Vector velocity, Real haste) {
+LONG_KERNEL Vector blown(const Draught *job, int cell, Vector place, Vector velocity, Real haste) {
   const AirField *air = &job->air;
   velocity = add(velocity, vector_of(job->gust));
   if (job->vortex_pull > 0) {
@@ -53,7 +53,8 @@ KERNEL Vector blown(const Draught *job, int cell, Vector place, Vector velocity,
                        velocity);
 }
 
-KERNEL void change_velocity(const Draught *job, int cell, Vector from, Vector to, Mask changes) {
+LONG_KERNEL void change_velocity(const Draught *job, int cell, Vector from, Vector to,
+                                 Mask changes) {
   const Real old_velocity[3] = {from.x, from.y, from.z}, new_velocity[3] = {to.x, to.y, to.z};
   Real before[MOMENT_COUNT], after[MOMENT_COUNT];
   equilibrium(real(0), real(1), old_velocity, before);

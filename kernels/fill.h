@@ -55,8 +55,8 @@ KERNEL void deposit_layer(TeamMemory *team, const MarchLayer *layer, const Leaf 
     deposit_falloff(team, layer, leaf, hits, slab, packets, 2);
 }
 
-KERNEL void shade_layer(const MarchLayer *layer, const Slab *slab, Packets *packets, int mine,
-                        Mix *mix, Ray *ray, Doubt *doubt, const Barrier *barrier) {
+LONG_KERNEL void shade_layer(const MarchLayer *layer, const Slab *slab, Packets *packets, int mine,
+                             Mix *mix, Ray *ray, Doubt *doubt, const Barrier *barrier) {
   const Shader *shader = &layer->shader;
   if (packets->last_bin[mine] < 0 && mix->end == 0) return;
   if (shader->model == MODEL_FLAME)

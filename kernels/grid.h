@@ -82,7 +82,7 @@ KERNEL void cubic_weights(Real t, Real weights[4]) {
 
 // Lagrange's cubic, held between the eight nearest values. Carrying a field with this keeps the
 // sharp edges that trilinear reading would smear.
-KERNEL Real grid_read_sharply(const Grid *grid, const float *values, Vector place) {
+LONG_KERNEL Real grid_read_sharply(const Grid *grid, const float *values, Vector place) {
   Vector past;
   const int row = grid->cells[0], plane = row * grid->cells[1];
   const Whole corner =
@@ -125,6 +125,7 @@ KERNEL Whole gather_whole(const int32_t *from, Whole index) {
 }
 
 KERNEL void scatter_add(int32_t *to, Whole index, Whole amount, Mask active) {
-  FOR_EACH_BIT (lane, mask_bits(active & (amount != 0)))
-    atomic_add(to + LANE(index, lane), LANE(amount, lane));
+  active &= amount != 0;
+  for (int lane = 0; lane < LANES; lane++)
+    if (LANE(active, lane)) atomic_add(to + LANE(index, lane), LANE(amount, lane));
 }

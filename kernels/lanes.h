@@ -16,8 +16,11 @@
 
 #ifdef __CUDACC__
 #define KERNEL static __device__ __forceinline__
+#define LONG_KERNEL KERNEL
 #else
 #define KERNEL static inline __attribute__((always_inline, unused))
+// Too long for a call to matter, and so compiled once.
+#define LONG_KERNEL static __attribute__((noinline, unused))
 #endif
 #ifdef __NVCC__
 #define UNROLL _Pragma("unroll")

@@ -51,7 +51,7 @@ KERNEL void clip_to_slab(Real place, Real way, int cells, Real *enters, Real *le
 }
 
 // The optical depth along a beam. From inside, steps start short, as nearby smoke matters most.
-KERNEL Real medium_depth(const Medium *medium, Vector from, const Beam *beam, Mask active) {
+LONG_KERNEL Real medium_depth(const Medium *medium, Vector from, const Beam *beam, Mask active) {
   if (!medium->extinction_per_m) return real(0);
   const Grid *grid = &medium->grid;
   const Vector start = grid_place(grid, from), way = scale(beam->way, real(grid->cells_per_m));

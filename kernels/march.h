@@ -168,7 +168,7 @@ KERNEL void clear_tile(const March *job, const Tile *tile) {
             real(0));
 }
 
-KERNEL void store_packet(const March *job, const Tile *tile, int mine, const Ray *ray) {
+LONG_KERNEL void store_packet(const March *job, const Tile *tile, int mine, const Ray *ray) {
   int column, row;
   packet_corner(tile, mine, &column, &row);
   const Real planes[5] = {ray->light.x, ray->light.y, ray->light.z,

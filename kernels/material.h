@@ -24,8 +24,8 @@ KERNEL Real resolved(const Spot *spot, float per_m) {
 }
 
 // Octaves of noise, with a gradient by the metre. `stretch` draws it out along the grain.
-KERNEL Noise mottle(const Spot *spot, uint32_t key, float per_m, float stretch, int octaves,
-                    float gain) {
+LONG_KERNEL Noise mottle(const Spot *spot, uint32_t key, float per_m, float stretch, int octaves,
+                         float gain) {
   Noise sum = {real(0), {real(0), real(0), real(0)}};
   Vector at = spot->grain_m;
   float strength = 1;
@@ -47,7 +47,7 @@ typedef struct {
   Real tone;
 } Cell;
 
-KERNEL Cell nearest_cell(uint32_t key, Vector at) {
+LONG_KERNEL Cell nearest_cell(uint32_t key, Vector at) {
   const Vector corner = vector(round_down(at.x), round_down(at.y), round_down(at.z)),
                inside = subtract(at, corner);
   Cell cell = {inside, real(9), real(0)};
@@ -119,7 +119,7 @@ KERNEL void coat_wood(const Spot *spot, bool bark, Coat *coat) {
 }
 
 // Char splits into blocks. The cracks glow, and breathe with the draught; ash lies on top.
-KERNEL void coat_char(const Spot *spot, float time_s, Coat *coat) {
+LONG_KERNEL void coat_char(const Spot *spot, float time_s, Coat *coat) {
   const Noise rough = mottle(spot, 5, 30, 1, 3, 0.6f);
   const Real charred = smoothstep(3.0f * spot->charred - 0.6f +
                                   0.9f * rough.value * minimum_of(4.0f * spot->charred, 1));

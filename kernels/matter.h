@@ -21,7 +21,7 @@ typedef struct {
 // that `flame-flow` gives in a picture.
 #define SHEET_PER_FUEL 0.27f
 
-KERNEL Matter matter_load(const MatterSource *source, int first) {
+LONG_KERNEL Matter matter_load(const MatterSource *source, int first) {
   const Particles *particles = &source->particles;
   const Shader *shader = source->shader;
   const Real density = only(first + lane_index() < particles->count,

@@ -46,8 +46,8 @@ KERNEL Noise blended_noise(Bits key, Vector at, float value_weight, float slope_
   return noise;
 }
 
-KERNEL Real lattice_noise(Bits key, Vector at) { return blended_noise(key, at, 1, 0).value; }
-KERNEL Noise smooth_noise(Bits key, Vector at) { return blended_noise(key, at, 0.5f, 0.6f); }
+LONG_KERNEL Real lattice_noise(Bits key, Vector at) { return blended_noise(key, at, 1, 0).value; }
+LONG_KERNEL Noise smooth_noise(Bits key, Vector at) { return blended_noise(key, at, 0.5f, 0.6f); }
 
 // Musgrave's fractal sum: each octave is `lacunarity` times finer and lacunarity^-dimension as
 // strong, and `cutoff` counts them, the last in part.

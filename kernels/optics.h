@@ -121,7 +121,7 @@ KERNEL Bilinear field_at(const Planes *field, Pixels place) {
 }
 
 // The motion, and as z the depth.
-KERNEL Vector field_motion(const Planes *field, const Bilinear *at) {
+LONG_KERNEL Vector field_motion(const Planes *field, const Bilinear *at) {
   return scale(vector(plane_read(field, FIELD_X, at), plane_read(field, FIELD_Y, at),
                       plane_read(field, FIELD_DEPTH, at)),
                1.0f / (plane_read(field, FIELD_WEIGHT, at) + 1e-12f));

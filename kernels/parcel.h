@@ -78,7 +78,7 @@ KERNEL Mask in_wall(const AirField *air, Vector at) {
 
 // Eddies, throws and splits know nothing of walls. A parcel that they would push into one slides
 // along it.
-KERNEL Vector slide(const AirField *air, Vector start, Vector end) {
+LONG_KERNEL Vector slide(const AirField *air, Vector start, Vector end) {
   Mask stopped = in_wall(air, end);
   if (!any_lane(stopped)) return end;
   stopped &= mask_not(in_wall(air, start));
@@ -89,7 +89,7 @@ KERNEL Vector slide(const AirField *air, Vector start, Vector end) {
   return choose_vector(stopped, slid, end);
 }
 
-KERNEL Parcel parcel_moved(const ParcelJob *job, int first) {
+LONG_KERNEL Parcel parcel_moved(const ParcelJob *job, int first) {
   const Rows *rows = &job->rows;
   const Vector upper = row_load_vector(rows, PARCEL_COVARIANCE, first);
   const Vector lower = row_load_vector(rows, PARCEL_COVARIANCE + 3, first);

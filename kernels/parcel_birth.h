@@ -74,9 +74,8 @@ typedef struct {
 KERNEL void soot_birth(const SootBirth *job, int first) {
   const Bits key = random_key(bits_of(job->key), (Bits)(first + lane_index()));
   const Real dying = smoothstep(4.0f * row_load(&job->flame, PARCEL_SPENT, first) - 1.2f);
-  const Mask born = (first + lane_index() < job->flame.count) &
-                    (random_unit(key, 0) <
-                     job->chance_per_fuel * dying * row_load(&job->flame, PARCEL_FUEL, first));
+  const Real chance = job->chance_per_fuel * dying * row_load(&job->flame, PARCEL_FUEL, first);
+  const Mask born = random_unit(key, 0) < only(first + lane_index() < job->flame.count, chance);
   store_whole(job->copies + first, choose_whole(born, whole(1), whole(0)));
   if (!any_lane(born)) return;
   const Vector none = vector(real(0), real(0), real(0));

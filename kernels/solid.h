@@ -93,8 +93,8 @@ KERNEL Real safe_inverse(Real x) { return 1.0f / choose(absolute(x) > 1e-20f, x,
 
 // In the solid's own space. Each ray sees only the boxes that it meets itself, in a fixed order, so
 // the answer is the same at every lane width. With `any` it stops at the first hit.
-KERNEL Mask solid_trace(const Solid *solid, Vector from, Vector way, Mask active, bool any,
-                        Hit *hit) {
+LONG_KERNEL Mask solid_trace(const Solid *solid, Vector from, Vector way, Mask active, bool any,
+                             Hit *hit) {
   if (!solid->box_count) {
     const Real reach = -from.z * safe_inverse(way.z);
     const Mask meets = active & (reach > 0.0f) & (reach < hit->reach);
@@ -129,7 +129,8 @@ KERNEL Mask solid_trace_world(const Solid *solid, Vector from, Vector way, Mask 
 }
 
 // The active rays that nothing stops before `reach`.
-KERNEL Mask solids_pass(const Solids *solids, Vector from, Vector way, Real reach, Mask active) {
+LONG_KERNEL Mask solids_pass(const Solids *solids, Vector from, Vector way, Real reach,
+                             Mask active) {
   for (int index = 0; index < solids->count && any_lane(active); index++) {
     Hit hit = hit_within(reach);
     active &= mask_not(solid_trace_world(&solids->solids[index], from, way, active, true, &hit));

@@ -43,7 +43,7 @@ KERNEL Vector view_unrotate(const View *view, Vector v) {
                     vector_of(view->axes[2]), v.z);
 }
 
-KERNEL Eyeline look_through(const SurfaceJob *job, Real column, Real row, Real farthest_m) {
+LONG_KERNEL Eyeline look_through(const SurfaceJob *job, Real column, Real row, Real farthest_m) {
   const View *view = &job->view;
   const Real x = (column + 0.5f * (float)(1 - view->width_px)) / view->focal_px,
              y = (row + 0.5f * (float)(1 - view->height_px)) / view->focal_px;
@@ -73,7 +73,7 @@ typedef struct {
 
 enum { VERTEX_FLOATS = sizeof(Vertex) / sizeof(float) };
 
-KERNEL Patch find_patch(const Solid *solid, const Eyeline *sight, Mask mine) {
+LONG_KERNEL Patch find_patch(const Solid *solid, const Eyeline *sight, Mask mine) {
   const Real zero = real(0), one = real(1);
   Patch patch = {
       {pose_place_back(&solid->pose, sight->position), real(0.5f), zero, zero, zero, zero, zero},
@@ -160,8 +160,8 @@ KERNEL void surface_gather(const SurfaceJob *job, int first) {
 }
 
 // From the four knots around, less those that lie on some other surface.
-KERNEL Vector irradiance(const SurfaceJob *job, Real column, Real row, const Eyeline *sight,
-                         Vector smooth, Vector bumped) {
+LONG_KERNEL Vector irradiance(const SurfaceJob *job, Real column, Real row, const Eyeline *sight,
+                              Vector smooth, Vector bumped) {
   const float spacing = (float)job->knot_spacing_px;
   const Real x = clamp(column / spacing, 0, (float)job->knots_across - 1.001f),
              y = clamp(row / spacing, 0, (float)job->knots_down - 1.001f);

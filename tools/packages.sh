@@ -7,14 +7,17 @@ BUILD_NEEDS="gcc=program:cc libc6-dev=file:/usr/include/stdio.h meson=program:me
   libtiff-dev=library:libtiff-4 libpng-dev=library:libpng libdeflate-dev=library:libdeflate
   libzstd-dev=library:libzstd libxxhash-dev=library:libxxhash libavcodec-dev=library:libavcodec
   libavformat-dev=library:libavformat libswscale-dev=library:libswscale
-  libcairo2-dev=library:cairo libassimp-dev=library:assimp libopenexr-dev=library:OpenEXR"
+  libcairo2-dev=library:cairo libassimp-dev=library:assimp libopenexr-dev=library:OpenEXR
+  libpango1.0-dev=library:pangocairo libmicrohttpd-dev=library:libmicrohttpd
+  libjansson-dev=library:jansson libturbojpeg0-dev=library:libturbojpeg"
 OPTIONAL_NEEDS="g++=program:c++ libopenvdb-dev=file:/usr/include/openvdb libtbb-dev=library:tbb
   libboost-dev=file:/usr/include/boost/any.hpp"
 TEST_NEEDS="$BUILD_NEEDS $OPTIONAL_NEEDS libcmocka-dev=library:cmocka ffmpeg=program:ffprobe
   python3-pytest=python:pytest python3-numpy=python:numpy python3-pil=python:PIL
   python3-tifffile=python:tifffile openimageio-tools=program:oiiotool
-  python3-openvdb=python:pyopenvdb python3-jsonschema=python:jsonschema python3-yaml=python:yaml"
-for needs in "${root:-.}"/tools/needs/*.sh; do . "$needs"; done
+  python3-openvdb=python:pyopenvdb python3-jsonschema=python:jsonschema python3-yaml=python:yaml
+  poppler-utils=program:pdftotext fonts-wqy-microhei=file:/usr/share/fonts/truetype/wqy/wqy-microhei.ttc
+  chromium=program:chromium chromium-driver=program:chromedriver python3-selenium=python:selenium"
 
 have() {
   case $1 in

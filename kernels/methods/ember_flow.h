@@ -89,8 +89,9 @@ KERNEL void ember_kindle(const EmberFlow *job, Vector at, Mask lands) {
   if (!job->air.sparks || !any_lane(lands)) return;
   const Vector place = grid_place(grid, at), inside = grid_clamp(grid, place, 1);
   const Whole cell = grid_nearest(grid, inside);
-  FOR_EACH_BIT (lane, mask_bits(lands & (length(subtract(place, inside)) < 1.0f)))
-    for (int near = 0; near < 27; near++)
+  lands &= length(subtract(place, inside)) < 1.0f;
+  for (int lane = 0; lane < LANES; lane++)
+    for (int near = 0; near < 27 && LANE(lands, lane); near++)
       atomic_swap(job->air.sparks +
                       (LANE(cell, lane) +
                        ((near / 9 - 1) * grid->cells[1] + near / 3 % 3 - 1) * grid->cells[0] +

@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/watch.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 

@@ -1,6 +1,5 @@
 // Errors as values. A function that can fail returns false or NULL and fills an Error.
 #pragma once
-#include <stdatomic.h>
 #include <stdbool.h>
 
 // The values are the program's exit statuses.
@@ -28,7 +27,3 @@ void error_set(Error *error, Status status, const char *format, ...)
 void interrupt_request(void);
 // True once a stop has been asked for; fills `error` unless that is NULL.
 bool interrupted(Error *error);
-// From now on this thread, and the pools that it creates, also stop while `*flag` is set. NULL ends
-// that.
-void interrupt_watch(const atomic_bool *flag);
-const atomic_bool *interrupt_watched(void);

@@ -1,6 +1,7 @@
 #include "base/pool.h"
 
 #include "base/memory.h"
+#include "base/watch.h"
 
 #include <pthread.h>
 #include <sched.h>

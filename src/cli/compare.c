@@ -1,6 +1,6 @@
 #include "base/text.h"
+#include "cli/commands.h"
 #include "cli/compare_clips.h"
-#include "cli/compare_commands.h"
 #include "cli/compare_session.h"
 #include "cli/run.h"
 #include "formats/format.h"

@@ -1,23 +1,17 @@
 #include "cli/commands.h"
-#ifdef HAVE_COMPARE
-#include "cli/compare_commands.h"
-#endif
 
 #include <errno.h>
 #include <malloc.h>
 #include <signal.h>
 #include <string.h>
 
-static const Command *const COMMANDS[] = {
-    &RENDER_COMMAND,  &BAKE_COMMAND,  &EXPORT_COMMAND, &ENCODE_COMMAND,
-    &FARM_COMMAND,    &PATHS_COMMAND,
-#ifdef HAVE_COMPARE
-    COMPARE_COMMANDS,
-#endif
-#ifdef HAVE_STUDIO
-    &STUDIO_COMMAND,
-#endif
-    &SCENES_COMMAND,  &KEYS_COMMAND,  &MANUAL_COMMAND, NULL};
+static const Command *const COMMANDS[] = {&RENDER_COMMAND,  &BAKE_COMMAND,
+                                          &EXPORT_COMMAND,  &ENCODE_COMMAND,
+                                          &FARM_COMMAND,    &PATHS_COMMAND,
+                                          &COMPARE_COMMAND, &STUDY_COMMAND,
+                                          &TALLY_COMMAND,   &STUDIO_COMMAND,
+                                          &SCENES_COMMAND,  &KEYS_COMMAND,
+                                          &MANUAL_COMMAND,  NULL};
 
 static void print_help(void) {
   puts("Brazier renders fire. Try: brazier render campfire -o fire.mp4\n");

@@ -1,6 +1,6 @@
 #include "compare/study/study.h"
 #include "base/text.h"
-#include "cli/compare_commands.h"
+#include "cli/commands.h"
 #include "cli/compare_session.h"
 
 #define STUDY_NAMES "embers|flames|smoke"

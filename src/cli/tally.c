@@ -1,5 +1,5 @@
 #include "compare/tally.h"
-#include "cli/compare_commands.h"
+#include "cli/commands.h"
 #include "cli/compare_session.h"
 
 static void add_folder(Tally *tally, const char *folder, const char *votes,

@@ -21,7 +21,7 @@ compare_library = static_library('compare',
   'study/ember_trials.c', 'study/embers.c', 'study/flames.c', 'study/smoke.c', 'study/study.c',
   'study/tree.c',
   dependencies: compare_needs)
-clients += declare_dependency(dependencies: compare_needs, compile_args: '-DHAVE_COMPARE',
+clients += declare_dependency(dependencies: compare_needs,
                               link_with: [compare_library] + pixel_loops)
 cli_sources += files('../cli/compare.c', '../cli/compare_clips.c', '../cli/compare_session.c',
                      '../cli/study.c', '../cli/tally.c')

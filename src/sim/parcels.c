@@ -38,7 +38,7 @@ void parcels_start(ParcelState *state, double longest_m, double speed_m_per_s) {
     perpendiculars(direction, &first, &second);
     const Vector across = add_scaled(scale(first, twist.cosine), second, twist.sine);
 
-    const float shortness = power_of_two(-2.3f * (float)index / (SWIRL_WAVES - 1));
+    const float shortness = power_of_two(-2.9f * (float)index / (SWIRL_WAVES - 1));
     const float wavelength_m = (float)longest_m * shortness;
     // Viscosity stills the smallest eddies, and all of a candle's.
     const float reynolds = (float)(speed_m_per_s * wavelength_m / HOT_VISCOSITY_M2_PER_S);
@@ -47,7 +47,7 @@ void parcels_start(ParcelState *state, double longest_m, double speed_m_per_s) {
                                    smoothstep(reynolds / 100 - 0.2f)),
                  state->waves[index].velocity_m_per_s);
     state->wave_turns_per_s[index] =
-        source->pace * (0.3 * random_signed(key, 1) - 1.8f * z) / wavelength_m;
+        source->pace * (0.3 * random_signed(key, 1) - 2.8 * z) / wavelength_m;
   }
   const Pose pose = source_pose(source, 0);
   state->job.ground_m = pose.centre_m[2] < 0 ? -FAR_AWAY : state->base.air->ground_m;
@@ -92,7 +92,7 @@ void parcels_open_source(ParcelState *state, double sigma_m, double density) {
   ParcelBirth *birth = &state->birth;
   *birth = (ParcelBirth){
       .patches = {.key = base->key,
-                  .per_m = (float)(1 / (0.075 * size)),
+                  .per_m = (float)(1 / (0.1 * size)),
                   .strength = (float)source->settings->patchiness},
       .bed = {.step_s = (float)base->clock.step_s,
               .rise_s = (float)fmin((source->spread_m_per_s > 0 ? 0.35 : 0.02) * source->pace,
@@ -184,7 +184,7 @@ void parcels_step(ParcelState *state, double richness) {
                   ? 1
                   : now.radius_m / source->radius_m);
   birth.key = step_key(base);
-  birth.patches.time = (float)((double)base->steps_done * step_s * 2 / source->pace);
+  birth.patches.time = (float)((double)base->steps_done * step_s * 4.5 / source->pace);
   birth.speed_m_per_s = (float)now.speed_m_per_s;
   birth.scatter = (float)now.scatter;
   run_parcel_birth(base->device, &birth, births);

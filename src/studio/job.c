@@ -1,5 +1,7 @@
 #include "studio/job.h"
 
+#include "base/watch.h"
+
 #include <string.h>
 #include <sys/resource.h>
 

@@ -9,7 +9,7 @@ endforeach
 
 # A build without the studio still knows the command, and says what is missing.
 if not studio_found
-  clients += declare_dependency(compile_args: ['-DHAVE_STUDIO', '-DWITHOUT_STUDIO'])
+  clients += declare_dependency(compile_args: '-DWITHOUT_STUDIO')
   subdir_done()
 endif
 
@@ -21,5 +21,4 @@ studio_library = static_library('studio', page,
   'schema.c', 'server.c', 'session.c', 'simulator.c', 'studio.c', 'viewport.c',
   'yaml_edit.c', 'yaml_write.c',
   dependencies: [pipeline] + studio_libraries)
-clients += declare_dependency(link_with: studio_library, dependencies: studio_libraries,
-                              compile_args: '-DHAVE_STUDIO')
+clients += declare_dependency(link_with: studio_library, dependencies: studio_libraries)

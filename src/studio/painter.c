@@ -1,6 +1,7 @@
 #include "studio/painter.h"
 
 #include "base/memory.h"
+#include "base/watch.h"
 #include "pipeline/loop.h"
 #include "scene/parameters.h"
 #include "scene/scene.h"

@@ -50,20 +50,20 @@ static void start(MethodState *base) {
                   .fade_in_s = (float)(0.05f * pace),
                   .kindle_s = (float)(0.11f * pace / shear),
                   .swirl_in_s = (float)(0.16 * pace / shear),
-                  .rise_m_per_s = (float)(0.6f * pace),
+                  .rise_m_per_s = (float)(0.65 * pace),
                   .rise_fade_s = (float)(0.4f * pace),
                   .diffusion_m2_per_s = (float)diffusion,
                   .longest_sigma_m = (float)fmax(0.011 * grain, 2.2 * sqrt(diffusion * 0.5 * pace)),
                   .faintest_split = 0.7f,
                   .faintest_kept = 0.05f};
-  parcels_start(state, 0.22 * size, 0.27f * pace * sqrt(shear));
-  parcels_open_source(state, 0.0046 * grain, 2.3f);
+  parcels_start(state, 0.4 * size, 0.44 * pace * sqrt(shear));
+  parcels_open_source(state, 0.0046 * grain, 2);
 }
 
 static void follow_keys(ParcelState *state, Settings *now) {
   *now =
       POSED(Settings, state->base.scene->tracks, state->base.settings, method_time_s(&state->base));
-  state->job.spent_per_s = (float)(5.4 / (now->burn_time * state->source.pace));
+  state->job.spent_per_s = (float)(5.2 / (now->burn_time * state->source.pace));
   state->job.cool_k = (float)now->temperature_k[0];
   state->job.hot_k = (float)now->temperature_k[1];
 }

@@ -102,7 +102,7 @@ static void start(MethodState *base) {
                   .faintest_split = 0.08f,
                   .faintest_kept = 0.002f,
                   .cool_k = 400};
-  parcels_start(state, 0.45 * size, 0.16f * pace);
+  parcels_start(state, 0.7 * size, 0.24 * pace);
   state->birth.sigma_m = (float)(0.0046 * grain);
   if (!((State *)base)->from_flame) parcels_open_source(state, 0.0046 * grain, 0.5);
   state->source.settings = &settings->source; // its swirl is its own

@@ -1,5 +1,0 @@
-#pragma once
-#include "cli/options.h"
-
-extern const Command COMPARE_COMMAND, STUDY_COMMAND, TALLY_COMMAND;
-#define COMPARE_COMMANDS &COMPARE_COMMAND, &STUDY_COMMAND, &TALLY_COMMAND
