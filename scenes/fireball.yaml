@@ -12,6 +12,7 @@ lights:
 layers:
   flame:
     method: flame-flow
+    power: 18000              # kW, for a third of a second
     start: -0.08              # seconds; frame 1 is at 0
     emitter: {shape: burst, centre: [0, 0, 0.8], radius: 0.35, speed: 3}
     burn_time: 2.6

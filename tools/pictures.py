@@ -9,10 +9,23 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 ROOT = Path(__file__).resolve().parent.parent
+BRAZIER = ROOT / "brazier"
+# The film scenes, and a frame that shows each.
+GALLERY = {
+    "campfire": 14,
+    "candle": 6,
+    "torch": 14,
+    "pool-fire": 8,
+    "fireball": 34,
+    "flamethrower": 6,
+    "burning-mesh": 45,
+    "smoke-column": 4,
+    "sparks": 12,
+}
 METHODS = {
     "flames": ["flame-flow", "flame-fractal", "flame-ballistic", "flame-gaussian"],
     "embers": ["ember-flow", "ember-lattice", "ember-tree", "ember-cubic"],
-    "smoke": ["smoke-cooling"],
+    "smoke": ["smoke-flow", "smoke-cooling"],
 }
 STYLES = ["volume", "streaks", "points", "lines", "triangles", "sprites", "crossed"]
 TEXTURES = ["soft", "disc", "ring", "star", "flame", "smoke"]
@@ -21,7 +34,7 @@ TEXTURES = ["soft", "disc", "ring", "star", "flame", "smoke"]
 def picture(command: str) -> Image.Image:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "picture.png"
-        subprocess.run([ROOT / "brazier", *shlex.split(command), "-o", path, "--quiet"], check=True)
+        subprocess.run([BRAZIER, *shlex.split(command), "-o", path, "--quiet"], check=True)
         return Image.open(path).convert("RGB")
 
 
@@ -36,10 +49,21 @@ def save_strip(name: str, panels: list[tuple[str, str]]) -> None:
     strip.save(ROOT / "docs" / "pictures" / f"{name}.jpg", quality=90, subsampling=0)
 
 
+def save_gallery() -> None:
+    sheet = Image.new("RGB", (1920, 1080))
+    for index, (scene, frame) in enumerate(GALLERY.items()):
+        image = picture(f"render {scene} --frames {frame}")
+        if scene == "campfire":
+            image.save(ROOT / "docs" / "pictures" / "campfire.jpg", quality=90, subsampling=0)
+        corner = (index % 3 * 640, index // 3 * 360)
+        sheet.paste(image.reduce(3), corner)
+        ImageDraw.Draw(sheet).text((corner[0] + 10, corner[1] + 8), scene, fill=(200, 200, 200))
+    sheet.save(ROOT / "docs" / "pictures" / "gallery.jpg", quality=90, subsampling=0)
+
+
 def main() -> None:
     (ROOT / "docs" / "pictures").mkdir(exist_ok=True)
-    frames = [20, 50, 80, 110]
-    save_strip("campfire", [("", f"render campfire --size 400x720 --frames {n}") for n in frames])
+    save_gallery()
     for name, scenes in METHODS.items():
         save_strip(
             name, [(scene, f"render {scene} --size 400x640 --frames 20") for scene in scenes]

@@ -5,6 +5,8 @@
 #include "formats/camera_poses.h"
 
 #if HAVE_MESHES
+#include "formats/assimp_file.h"
+
 #include <assimp/cimport.h>
 #include <assimp/scene.h>
 #include <assimp/version.h>
@@ -137,7 +139,7 @@ static bool sample_camera(const char *path, const struct aiScene *scene, double 
 }
 
 bool gltf_camera_read(const char *path, double fps, Poses *poses, Error *error) {
-  const struct aiScene *scene = aiImportFile(path, 0);
+  const struct aiScene *scene = assimp_import(path, 0);
   const bool ok = scene ? sample_camera(path, scene, fps, poses, error)
                         : REJECT(error, "%s: cannot read it as glTF: %s", path, aiGetErrorString());
   aiReleaseImport(scene);

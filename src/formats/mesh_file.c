@@ -14,6 +14,8 @@ enum { MAX_MESH_BYTES = 256 << 20 };
 static const float FARTHEST_CORNER = 1e7f;
 
 #if HAVE_MESHES
+#include "formats/assimp_file.h"
+
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
@@ -39,19 +41,10 @@ static bool copy_triangles(const char *path, const struct aiScene *scene, float 
   return *corners;
 }
 
-// An OBJ is read from memory, so that the materials that it names are never opened. So is a GLB.
 static bool import_triangles(const char *path, float **corners, int *count, Error *error) {
   const unsigned steps =
       aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices;
-  const char *extension = path_extension(path);
-  Mapping file;
-  if (!file_map(path, &file, error)) return false;
-  const struct aiScene *scene =
-      strcasecmp(extension, ".gltf") == 0
-          ? aiImportFile(path, steps)
-          : aiImportFileFromMemory((const char *)file.bytes, (unsigned)file.size, steps,
-                                   extension + 1);
-  file_unmap(&file);
+  const struct aiScene *scene = assimp_import(path, steps);
   const bool ok =
       scene ? copy_triangles(path, scene, corners, count, error)
             : REJECT(error, "%s: cannot read a mesh from it: %s", path, aiGetErrorString());

@@ -33,3 +33,6 @@ pipeline_sources += video_sources + exr_sources + files(
   'gltf_camera.c', 'particle_file.c', 'pixels.c', 'ply.c', 'ply_header.c', 'ply_write.c', 'png.c', 'prt.c',
   'scene_write.c', 'stamp.c', 'table.c', 'tiff.c', 'tiff_read.c', 'vdb.c', 'voxels.c',
 )
+if assimp.found()
+  pipeline_sources += files('assimp_file.c')
+endif

@@ -5,6 +5,7 @@
 #include "sim/method.h"
 #include "sim/methods/import.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 bool import_is_sequence(const Layer *layer) {

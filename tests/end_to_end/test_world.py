@@ -84,6 +84,20 @@ def test_a_bad_mesh_is_refused_by_name(name, text, cause):
     rejected("render scene.yaml -o out.png", name, cause)
 
 
+def test_a_gltf_reads_buffers_in_its_own_folder_only():
+    document = json.loads(gltf())
+    buffer = document["buffers"][0]
+    Path("inner").mkdir()
+    for path in ["inner/a.bin", "a.bin"]:
+        Path(path).write_bytes(base64.b64decode(buffer["uri"].split(",")[1]))
+    buffer["uri"] = "../a.bin"
+    mesh_scene("inner/a.gltf", json.dumps(document))
+    rejected("render scene.yaml -o out.png", "a.bin")
+    buffer["uri"] = "a.bin"
+    mesh_scene("inner/a.gltf", json.dumps(document))
+    assert linear("scene.yaml")[27, 32, 3] == 1
+
+
 def test_a_huge_mesh_is_refused_unread():
     mesh_scene("a.obj", OBJ)
     with open("a.obj", "r+b") as file:

@@ -64,7 +64,7 @@ TEST(the_fire_rises_scales_and_leans) {
 }
 
 TEST(splitting_keeps_the_fuel_and_the_covariance) {
-  static float still[3 * 4096 + 4], values[PARCEL_ROWS];
+  static float still[3 * 4096 + 4], values[THROWN_PARCEL_ROWS];
   static int32_t heat[4096], copies;
   const ParcelJob job = {.rows = {values, 1, 1},
                          .air = {.grid = {{16, 16, 16}, {0}, 1},

@@ -22,6 +22,18 @@ from plume import write_plume
 HERE = Path(__file__).resolve().parent
 BRAZIER = str(HERE.parents[1] / "brazier")
 BLENDER_CAMERA = "camera={eye: [0, -4.2, 0.95], look_at: [0, 0, 0.73], fov: 23}"
+SCENES = [
+    "flame-flow",
+    "campfire",
+    "candle",
+    "torch",
+    "pool-fire",
+    "fireball",
+    "flamethrower",
+    "burning-mesh",
+    "smoke-column",
+    "sparks",
+]
 # Count, radius, and the cheapest rates at which OSPRay's two routes reach 40 dB against themselves.
 PLUMES = [(20_000, 0.03, 0.4, 0.23), (200_000, 0.014, 0.35, 0.38)]
 PLUME_SCENE = """\
@@ -42,11 +54,18 @@ def last_json(command: list[str]) -> Any:
     return json.loads([line for line in lines if line.startswith("{")][-1])
 
 
+def peak_megabytes(command: list[str]) -> float:
+    _, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, BRAZIER, command), 0)
+    if status:
+        raise RuntimeError("the render failed")
+    return usage.ru_maxrss * 1024 / 1e6
+
+
 def stage_seconds(*arguments: str) -> dict[str, float]:
     """On the CPU with one thread."""
     options = ["--threads", "1", "--device", "cpu", "--quiet", "--stats", "stats.json"]
-    subprocess.run([BRAZIER, "render", *arguments, *options], check=True)
-    return dict(json.loads(Path("stats.json").read_text())["cpu_seconds"])
+    megabytes = peak_megabytes([BRAZIER, "render", *arguments, *options])
+    return dict(json.loads(Path("stats.json").read_text())["cpu_seconds"], peak_mb=megabytes)
 
 
 def against_blender() -> None:
@@ -54,13 +73,22 @@ def against_blender() -> None:
     script += ["--domain-res", "128", "--frames", "40", "--resolution", "1920x1080"]
     peer = last_json(["blender", "-b", "--factory-startup", "-t", "1", *script])
     bake, render = peer["bake_steady_cpu_s_per_frame"], peer["render_cpu_s"]["40"]
-    frames = 120
-    ours = stage_seconds("flame-flow", "--set", BLENDER_CAMERA, "-o", "fire/####.png")
-    each = sum(ours.values()) / frames
-    stages = ", ".join(f"{stage} {seconds / frames:.3f}" for stage, seconds in ours.items())
-    print("| A 1080p frame | CPU s | Of which |\n|---|---|---|")
-    print(f"| Blender | {bake + render:.1f} | bake {bake:.1f}, render {render:.1f} |")
-    print(f"| `flame-flow` | {each:.3f} ({(bake + render) / each:.0f}x) | {stages} |\n")
+    print("| A 1080p frame | CPU s | Of which | Peak memory |\n|---|---|---|---|")
+    print(f"| Blender | {bake + render:.1f} | bake {bake:.1f}, render {render:.1f} | |")
+    for scene in SCENES:
+        # The two that have targets are whole clips from Blender's camera; the rest, a first second.
+        whole = scene in SCENES[:2]
+        frames = 120 if whole else 24
+        camera = ["--set", BLENDER_CAMERA] if whole else []
+        ours = stage_seconds(scene, *camera, "--frames", f"1-{frames}", "-o", f"{scene}/####.png")
+        megabytes = ours.pop("peak_mb")
+        each = sum(ours.values()) / frames
+        stages = ", ".join(f"{stage} {seconds / frames:.3f}" for stage, seconds in ours.items())
+        ratio = (bake + render) / each
+        print(
+            f"| `{scene}` | {each:.3f} ({ratio:.0f}x) | {stages} | {megabytes:.0f} MB |", flush=True
+        )
+    print()
 
 
 def decibels_against_final() -> float:
@@ -85,7 +113,10 @@ def against_ospray(prefix: Path) -> None:
     for count, radius, particle_rate, voxel_rate in PLUMES:
         write_plume(count, radius, Path("plume.ply"))
         # The best of three, for both.
-        runs = [stage_seconds("plume.yaml", "--frames", "1-4", "-o", "#.png") for _ in range(3)]
+        patterns = [
+            f"{count}/{attempt}/#.png" for attempt in range(3)
+        ]  # a finished frame is skipped
+        runs = [stage_seconds("plume.yaml", "--frames", "1-4", "-o", out) for out in patterns]
         ours = min(run["tree"] + run["march"] for run in runs) / 4
         cells = [f"{count:,}", f"{ours:.3f} s", f"{decibels_against_final():.0f} dB"]
         for route in [f"{particle_rate}", f"{voxel_rate} --grid 256"]:
@@ -102,10 +133,7 @@ def memory() -> None:
     for frames in [100, 1000]:
         command = [BRAZIER, "render", "campfire", "--frames", f"1-{frames}", "--threads", "2"]
         command += ["--device", "cpu", "-o", "fire.mp4", "-o", "fire/####.tif", "--quiet"]
-        _, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, BRAZIER, command), 0)
-        if status:
-            raise RuntimeError("the render failed")
-        print(f"| {frames} frames | {usage.ru_maxrss * 1024 / 1e6:.0f} MB |")
+        print(f"| {frames} frames | {peak_megabytes(command):.0f} MB |")
 
 
 def main() -> None:
