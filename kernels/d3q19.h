@@ -1,4 +1,4 @@
-// The D3Q19 velocity set, and populations as a function of their first ten moments.
+// The D3Q19 velocity set, and the 19 populations that follow from ten moments.
 #pragma once
 #include "lanes.h"
 
@@ -31,52 +31,67 @@ KERNEL int direction_mirrored(int direction) {
                                     : direction - 2;
 }
 
-KERNEL float direction_weight(int direction) {
-  return direction == 0 ? 1 / 3.0f : direction <= 6 ? 1 / 18.0f : 1 / 36.0f;
-}
-
-// Moments, scaled so that a population is a plain signed sum of them. With density rho, momentum j
-// and momentum flux P (less the pressure rho / 3):
+// The first ten moments, mixed so that a population is the sum of two or three of them. With
+// density rho, momentum j and momentum flux P (less the pressure rho / 3):
 enum {
-  MOMENT_BASE,       // rho - 1.5 trace(P), less a constant of the caller's choice
-  MOMENT_FLOW,       // 3 j, per axis
-  MOMENT_NORMAL = 4, // 4.5 Pxx, Pyy, Pzz
-  MOMENT_SHEAR = 7,  // 9 Pyz, Pxz, Pxy
+  MOMENT_BASE,      // rho / 72 - trace(P) / 48, less a constant of the caller's choice
+  MOMENT_AXIS,      // the base + Pxx / 8 + jx / 12, then with - jx / 12; then the same for y and z
+  MOMENT_SHEAR = 7, // Pyz / 4, Pxz / 4, Pxy / 4
   MOMENT_COUNT = 10,
 };
 
-// The sign is known when compiling, so this is one addition, one subtraction or nothing.
-KERNEL Real add_signed(Real sum, int sign, Real term) {
-  return sign > 0 ? sum + term : sign < 0 ? sum - term : sum;
-}
+KERNEL int moment_along(int axis, int step) { return MOMENT_AXIS + 2 * axis + (step < 0); }
+
+KERNEL Real momentum_of(Real along, Real against) { return 6.0f * (along - against); }
 
 KERNEL int shear_sign(int direction, int axis) {
   return direction_step(direction, (axis + 1) % 3) * direction_step(direction, (axis + 2) % 3);
 }
 
-KERNEL Real population(const Real moments[MOMENT_COUNT], int direction) {
-  Real sum = moments[MOMENT_BASE];
+// A population over its weight, where a diagonal's is 1, an axis's 2 and that at rest 24.
+KERNEL Real plain_population(const Real moments[MOMENT_COUNT], int direction) {
+  // Adding to minus zero changes nothing, so the compiler drops the addition.
+  Real sum = direction <= 6 ? moments[MOMENT_BASE] : real(-0.0f);
   UNROLL
   for (int axis = 0; axis < 3; axis++) {
     const int step = direction_step(direction, axis);
-    sum = add_signed(sum, step * step, moments[MOMENT_NORMAL + axis]);
-    sum = add_signed(sum, step, moments[MOMENT_FLOW + axis]);
-    sum = add_signed(sum, shear_sign(direction, axis), moments[MOMENT_SHEAR + axis]);
+    if (step) sum += moments[moment_along(axis, step)];
+    if (shear_sign(direction, axis))
+      sum += (float)shear_sign(direction, axis) * moments[MOMENT_SHEAR + axis];
   }
-  return sum * direction_weight(direction);
+  return sum;
 }
 
-// The moments of the equilibrium. `base` is the density less the caller's constant.
-KERNEL void equilibrium(Real base, Real density, const Real velocity[3],
-                        Real moments[MOMENT_COUNT]) {
+KERNEL Real population(const Real moments[MOMENT_COUNT], int direction) {
+  return plain_population(moments, direction) * (direction == 0   ? 24.0f
+                                                 : direction <= 6 ? 2.0f
+                                                                  : 1.0f);
+}
+
+// The moments of the equilibrium, with `share` of a traceless stress added. `base` is the density
+// less the caller's constant.
+KERNEL void stressed_moments(Real base, Real density, const Real velocity[3], Real share,
+                             const Real normal[3], const Real shear[3],
+                             Real moments[MOMENT_COUNT]) {
+  Real squared[3];
+  UNROLL
+  for (int axis = 0; axis < 3; axis++) squared[axis] = velocity[axis] * velocity[axis];
+  moments[MOMENT_BASE] =
+      base * (1 / 72.0f) - density * (1 / 48.0f) * (squared[0] + squared[1] + squared[2]);
   UNROLL
   for (int axis = 0; axis < 3; axis++) {
-    moments[MOMENT_FLOW + axis] = 3.0f * (density * velocity[axis]);
-    moments[MOMENT_NORMAL + axis] = 1.5f * (moments[MOMENT_FLOW + axis] * velocity[axis]);
+    const Real flow = density * (1 / 12.0f) * velocity[axis],
+               even = moments[MOMENT_BASE] +
+                      (0.125f * density * squared[axis] + 0.125f * share * normal[axis]);
+    moments[moment_along(axis, 1)] = even + flow;
+    moments[moment_along(axis, -1)] = even - flow;
     moments[MOMENT_SHEAR + axis] =
-        9.0f * density * velocity[(axis + 1) % 3] * velocity[(axis + 2) % 3];
+        0.25f * density * (velocity[(axis + 1) % 3] * velocity[(axis + 2) % 3]) +
+        0.25f * share * shear[axis];
   }
-  moments[MOMENT_BASE] =
-      base - (moments[MOMENT_NORMAL] + moments[MOMENT_NORMAL + 1] + moments[MOMENT_NORMAL + 2]) *
-                 (1 / 3.0f);
+}
+
+KERNEL void equilibrium(Real base, Real density, const Real velocity[3],
+                        Real moments[MOMENT_COUNT]) {
+  stressed_moments(base, density, velocity, real(0), velocity, velocity, moments);
 }

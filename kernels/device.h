@@ -44,6 +44,7 @@ struct Device {
   char description[128];
   bool shares_host_memory;
   int tile_width_px, tile_height_px;
+  int cached_cells;      // how many of a lattice to step at a time; 0 for all
   size_t reserved_bytes; // in Buffers
   Error error;
 };

@@ -13,8 +13,8 @@ typedef struct {
   float *moments;
   float *velocity, *next_warmth, *lift, *swell;
   const float *sponge;
-  float cells_per_flow; // crossed in one of our steps at one unit of `flow`
-  float conduction;     // the share of a difference in warmth that passes to each neighbour
+  float lattice_steps; // in each of ours
+  float conduction;    // the share of a difference in warmth that passes to each neighbour
   float full_lift, swell_per_heat; // in lattice units
   bool blows;
   float gust[3];                   // the change in the wind, in lattice units
@@ -70,19 +70,26 @@ LONG_KERNEL void change_velocity(const Draught *job, int cell, Vector from, Vect
 // its mean warmth. Both limits are fitted.
 KERNEL Real gas_haste(Real warmth) { return square_root(1.0f + minimum_of(warmth, 1.8f)); }
 
+KERNEL Vector lattice_momentum(const float *moments, size_t stride) {
+  Real momentum[3];
+  UNROLL
+  for (int axis = 0; axis < 3; axis++)
+    momentum[axis] = momentum_of(load(moments + moment_along(axis, 1) * stride),
+                                 load(moments + moment_along(axis, -1) * stride));
+  return vector(momentum[0], momentum[1], momentum[2]);
+}
+
 KERNEL void air_draught(const Draught *job, int cell) {
   const AirField *air = &job->air;
   const int row = air->grid.cells[0], plane = row * air->grid.cells[1];
   const Vector place = grid_place_of(&air->grid, cell + lane_index());
-  const float *momentum = job->moments + MOMENT_FLOW * air->stride + cell;
-  const Vector flow =
-      vector(load(momentum), load(momentum + air->stride), load(momentum + 2 * air->stride));
+  const Vector flow = lattice_momentum(job->moments + cell, air->stride);
   const Mask open = (load_whole(air->walls + cell) & WALL_SOLID) == 0;
 
   const float *here = air->warmth + cell;
   const Real around = (load(here - 1) + load(here + 1)) + (load(here - row) + load(here + row)) +
                       (load(here - plane) + load(here + plane));
-  const Vector upstream = add_scaled(place, flow, real(-job->cells_per_flow));
+  const Vector upstream = add_scaled(place, flow, real(-job->lattice_steps));
   Real carried = grid_read(&air->grid, air->warmth, upstream);
   const Mask warm = (carried > 0.02f) & (place.z > 1.5f);
   if (any_lane(warm))
@@ -102,14 +109,13 @@ KERNEL void air_draught(const Draught *job, int cell) {
   store(job->velocity + air->stride + cell, flow.y * haste);
   store(job->velocity + 2 * air->stride + cell, flow.z * haste);
 
-  // The lattice's speed of sound, at which `flow` is sqrt(3). A NaN fails this test too.
-  if (any_lane(mask_not(dot(flow, flow) < 3.0f))) atomic_add(job->unstable, 1);
-  const Vector velocity = scale(flow, real(1 / 3.0f));
-  Vector wanted = job->blows ? blown(job, cell, place, velocity, haste) : velocity;
+  // Against the lattice's speed of sound. A NaN fails this test too.
+  if (any_lane(mask_not(dot(flow, flow) < 1 / 3.0f))) atomic_add(job->unstable, 1);
+  Vector wanted = job->blows ? blown(job, cell, place, flow, haste) : flow;
   // The rare gust that would outrun the lattice is held back.
   const Real squared = dot(wanted, wanted);
   const Mask changes = open & (squared > (job->blows ? -1 : FASTEST_CELLS * FASTEST_CELLS));
   if (!any_lane(changes)) return;
   wanted = scale(wanted, FASTEST_CELLS / maximum_of(square_root(squared), FASTEST_CELLS));
-  change_velocity(job, cell, velocity, wanted, changes);
+  change_velocity(job, cell, flow, wanted, changes);
 }

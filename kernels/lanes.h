@@ -80,6 +80,7 @@ KERNEL float lane_sum(Real x) {
 #ifdef __CUDACC__
 KERNEL uint64_t lowest_bit(uint64_t bits) { return __ffsll(bits) - 1; }
 KERNEL void prefetch(const void *address) { (void)address; }
+KERNEL float *pinned(const float *address) { return (float *)address; }
 KERNEL void atomic_add(int32_t *target, int32_t amount) { atomicAdd(target, amount); }
 KERNEL int32_t atomic_swap(int32_t *target, int32_t value) {
   __threadfence();
@@ -90,6 +91,12 @@ KERNEL int32_t atomic_swap(int32_t *target, int32_t value) {
 #else
 KERNEL uint64_t lowest_bit(uint64_t bits) { return (uint64_t)__builtin_ctzll(bits); }
 KERNEL void prefetch(const void *address) { __builtin_prefetch(address); }
+// Keeps an address in a register. Otherwise gcc gives each offset from it a pointer of its own, and
+// runs out of registers.
+KERNEL float *pinned(const float *address) {
+  __asm__("" : "+r"(address));
+  return (float *)address;
+}
 KERNEL void atomic_add(int32_t *target, int32_t amount) {
   __atomic_fetch_add(target, amount, __ATOMIC_RELAXED);
 }

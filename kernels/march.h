@@ -1,5 +1,6 @@
 // The raymarch of one tile: slab after slab, front to back, until nothing is left or it is opaque.
 #pragma once
+#include "coarse.h"
 #include "fill.h"
 
 typedef struct {
@@ -15,14 +16,13 @@ typedef struct {
   bool whole_alpha;   // march even the tiles that hold only dark layers
   float offset_px[2]; // of the rays from their pixels' centres
   int earlier_rays;   // through each pixel, whose mean is in the image
-  Planes image, barrier; // the second has no values if nothing stands in the way
+  int spacing_px;     // between rays, each of which has a place in the image
+  Planes coarse;      // marched already at twice that spacing, if it has values
+  float coarse_tolerance; // rms error in sRGB allowed in reading from it
+  Planes image, barrier;  // the second has no values if nothing stands in the way
 } March;
 
 enum { MAX_PACKET_ROWS = 4 * FIELD_BINS + SLAB_PAIRS * PAIR_ROWS + 1 };
-
-KERNEL int march_tiles_across(const View *view) {
-  return (view->width_px + TILE_WIDTH - 1) / TILE_WIDTH;
-}
 
 KERNEL bool march_is_deep(const March *job) { return job->deep || job->barrier.values; }
 
@@ -33,19 +33,21 @@ KERNEL void packet_corner(const Tile *tile, int mine, int *column, int *row) {
 
 KERNEL void start_packets(const March *job, const Tile *tile, Real *rows, Packets *packets,
                           Mix *mixes) {
-  const float per_px = 1 / job->view.focal_px;
-  packets->half_x = 0.5f * (PACKET_WIDTH - 1) * per_px;
-  packets->half_y = 0.5f * (PACKET_HEIGHT - 1) * per_px;
+  const float per_px = 1 / job->view.focal_px, per_ray = per_px * (float)job->spacing_px;
+  packets->half_x = 0.5f * (PACKET_WIDTH - 1) * per_ray;
+  packets->half_y = 0.5f * (PACKET_HEIGHT - 1) * per_ray;
   packets->rows_per_packet = job->rows_per_packet;
   packets->rows = rows + team_packet(0) * job->rows_per_packet;
   for (int row = 0; row < MY_PACKETS * job->rows_per_packet; row++) packets->rows[row] = real(0);
   for (int mine = 0; mine < MY_PACKETS; mine++) {
     int column, row;
     packet_corner(tile, mine, &column, &row);
-    const float left = (float)column + 0.5f + job->offset_px[0] - 0.5f * (float)job->view.width_px;
-    const float top = (float)row + 0.5f + job->offset_px[1] - 0.5f * (float)job->view.height_px;
-    packets->x[mine] = (left + to_real(lane_index() % (int)PACKET_WIDTH)) * per_px;
-    packets->y[mine] = (top + to_real(lane_index() / (int)PACKET_WIDTH)) * per_px;
+    const float left = (float)(column * job->spacing_px) + 0.5f + job->offset_px[0] -
+                       0.5f * (float)job->view.width_px;
+    const float top = (float)(row * job->spacing_px) + 0.5f + job->offset_px[1] -
+                      0.5f * (float)job->view.height_px;
+    packets->x[mine] = left * per_px + to_real(lane_index() % (int)PACKET_WIDTH) * per_ray;
+    packets->y[mine] = top * per_px + to_real(lane_index() / (int)PACKET_WIDTH) * per_ray;
     packets->centre_x[mine] = left * per_px + packets->half_x;
     packets->centre_y[mine] = top * per_px + packets->half_y;
     packets->first_bin[mine] = FIELD_BINS;
@@ -54,11 +56,6 @@ KERNEL void start_packets(const March *job, const Tile *tile, Real *rows, Packet
                        SLAB_PAIRS, 0};
     mixes[mine] = empty;
   }
-}
-
-// How much an error in linear light shows after sRGB encoding, squared.
-KERNEL Real visible_error(Real error, Real light) {
-  return error * error * 0.25f / (absolute(light) + 0.0015f);
 }
 
 // Lays the slab on `before`, giving `after`. Returns its error as a share of what is allowed,
@@ -160,12 +157,45 @@ KERNEL void march_rays(const March *job, TeamMemory *team, Real *rows, Ray *rays
   }
 }
 
-KERNEL void clear_tile(const March *job, const Tile *tile) {
+// Returns false if the coarser picture is too rough here, or has a hole, or if a barrier cuts in.
+KERNEL bool read_rays(const March *job, const Tile *tile, Ray *rays) {
+  if (!job->coarse.values || *plane_at(&job->coarse, 3, tile->left / 2, tile->top / 2) == UNMARCHED)
+    return false;
+  Real squared_error = real(0), allowance = real(0), hidden_m = real(FAR_AWAY);
+  for (int mine = 0; mine < MY_PACKETS && job->barrier.values; mine++)
+    hidden_m = minimum(hidden_m, packet_load(&job->barrier, PLANE_NEAR, tile, mine));
+  if (job->barrier.values && least_reach(tile, team_minimum(hidden_m), 0) < FAR_AWAY) return false;
+  for (int mine = 0; mine < MY_PACKETS; mine++) {
+    int column, row;
+    packet_corner(tile, mine, &column, &row);
+    const Taps across = taps_around(column + lane_index() % (int)PACKET_WIDTH),
+               down = taps_around(row + lane_index() / (int)PACKET_WIDTH);
+    const Reading alpha = coarse_read(&job->coarse, 3, &across, &down);
+    if (team_vote(alpha.least == UNMARCHED)) return false;
+    Real light[3];
+    for (int channel = 0; channel < 3; channel++) {
+      const Reading reading = coarse_read(&job->coarse, channel, &across, &down);
+      squared_error += visible_error(reading.roughness, light[channel] = reading.value);
+    }
+    squared_error += 9.0f * alpha.roughness * alpha.roughness;
+    allowance += choose(alpha.value > 0.005f, real(3), real(0.3f));
+    const Real covered = minimum_of(alpha.value, 1);
+    const Ray ray = {vector(light[0], light[1], light[2]), 1.0f - covered, covered,
+                     job->deep ? coarse_read(&job->coarse, PLANE_DEPTH, &across, &down).greatest
+                               : real(0),
+                     real(1)};
+    rays[mine] = ray;
+  }
+  return team_sum(squared_error) <
+         team_sum(allowance) * job->coarse_tolerance * job->coarse_tolerance;
+}
+
+KERNEL void fill_tile(const March *job, const Tile *tile, float alpha) {
   for (int plane = 0; plane < 4 + job->deep; plane++)
     for (int pixel = team_member() * LANES; pixel < TILE_WIDTH * TILE_HEIGHT; pixel += TEAM_LANES)
       store(plane_at(&job->image, plane, tile->left + pixel % TILE_WIDTH,
                      tile->top + pixel / TILE_WIDTH),
-            real(0));
+            real(plane == 3 ? alpha : 0));
 }
 
 LONG_KERNEL void store_packet(const March *job, const Tile *tile, int mine, const Ray *ray) {
@@ -192,8 +222,11 @@ LONG_KERNEL void store_packet(const March *job, const Tile *tile, int mine, cons
 KERNEL void march_tile(const March *job, int index, TeamMemory *team, Real *rows) {
   Tile *tile = &team->tile;
   if (team_member() == 0) {
-    tile->left = index % march_tiles_across(&job->view) * TILE_WIDTH;
-    tile->top = index / march_tiles_across(&job->view) * TILE_HEIGHT;
+    const int across = (job->image.width_px + TILE_WIDTH - 1) / TILE_WIDTH,
+              spacing = job->spacing_px;
+    tile->left = index % across * TILE_WIDTH, tile->top = index / across * TILE_HEIGHT;
+    tile->left_px = tile->left * spacing, tile->top_px = tile->top * spacing;
+    tile->width_px = TILE_WIDTH * spacing, tile->height_px = TILE_HEIGHT * spacing;
     walk_trees(tile, job->layers, job->layer_count, job->brute_force);
   }
   team_barrier();
@@ -201,13 +234,16 @@ KERNEL void march_tile(const March *job, int index, TeamMemory *team, Real *rows
   for (int run = 0; run < tile->run_count && !wanted; run++)
     wanted = job->whole_alpha ||
              (!job->layers[tile->runs[run].layer].dark && run_meets(tile, &tile->runs[run]));
-  if (!wanted) {
-    clear_tile(job, tile);
+  if (!wanted ||
+      (job->spacing_px > 1 && !tile_is_soft(tile, job->layers, &job->view, job->spacing_px))) {
+    fill_tile(job, tile, wanted ? UNMARCHED : 0);
     return;
   }
   Ray rays[MY_PACKETS];
-  const Ray fresh = {glow_none().light, real(1), real(0), real(0), real(0)};
-  for (int mine = 0; mine < MY_PACKETS; mine++) rays[mine] = fresh;
-  march_rays(job, team, rows, rays);
+  if (!read_rays(job, tile, rays)) {
+    const Ray fresh = {glow_none().light, real(1), real(0), real(0), real(0)};
+    for (int mine = 0; mine < MY_PACKETS; mine++) rays[mine] = fresh;
+    march_rays(job, team, rows, rays);
+  }
   for (int mine = 0; mine < MY_PACKETS; mine++) store_packet(job, tile, mine, &rays[mine]);
 }

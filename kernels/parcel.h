@@ -165,10 +165,10 @@ KERNEL void parcel_stir(const ParcelJob *job, int first, const Parcel *parcel, R
                       (MASS_PER_FUEL * job->elapsed_s / job->throw_s);
   const Whole units = deposit_units(air, weight);
   for (int axis = 0; axis < 3; axis++)
-    scatter_add(air->thrown + axis * air->stride, cell,
-                to_whole(to_real(units) * row_load(&job->rows, PARCEL_THROW + axis, first) /
-                         (3 * air->m_per_s)),
-                live);
+    scatter_add(
+        air->thrown + axis * air->stride, cell,
+        to_whole(to_real(units) * row_load(&job->rows, PARCEL_THROW + axis, first) / air->m_per_s),
+        live);
   scatter_add(air->thrown + 3 * air->stride, cell, units, live);
 }
 

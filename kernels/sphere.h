@@ -25,7 +25,8 @@ typedef struct {
   bool smears, defocuses;  // by the shutter and the lens
   float depth_per_density; // optical depth through a sphere's centre, per metre of radius
   float step_per_radius;
-  float fixed_step_m; // if not 0, serves for every sphere
+  float widest_spacing_px; // of the rays that may meet them
+  float fixed_step_m;      // if not 0, serves for every sphere
 } SphereProjection;
 
 // The spread of the sphere's support: its surface is x^T spread^-1 x = 1.
@@ -183,9 +184,11 @@ KERNEL void sphere_project(const SphereProjection *job, int first) {
   file_particles(&job->common.filing, view, first, bounds, centre_m.z, visible);
 
   // A slanted, flat sphere spans far fewer steps within a packet than it does as a whole.
-  const Real tilt = (absolute(axes[2].x) * (0.5f * (PACKET_WIDTH - 1)) +
-                     absolute(axes[2].y) * (0.5f * (PACKET_HEIGHT - 1))) /
-                    view->focal_px;
+  const Real tilt =
+      (absolute(axes[2].x) * (0.5f * (PACKET_WIDTH - 1)) +
+       absolute(axes[2].y) * (0.5f * (PACKET_HEIGHT - 1))) *
+      clamp(allowed_spacing_px(view, bounds.step_m, bounds.far_m), 1, job->widest_spacing_px) /
+      view->focal_px;
   Real half_window_m =
       choose(centre.z * centre.z > 900.0f * trace(spread),
              centre_m.z / maximum_of(distance, 1e-9f) * (1.0f + centre_m.z * tilt), real(FAR_AWAY));

@@ -24,7 +24,8 @@ typedef struct {
 enum { MAX_RUNS = TEAM_SIZE > 1 ? 2 * MAX_LAYERS : 512 };
 
 typedef struct {
-  int left, top; // pixels
+  int left, top; // in rays
+  int left_px, top_px, width_px, height_px;
   int run_count;
   Run runs[MAX_RUNS];
   int stack[TREE_MAX_DEPTH];
@@ -32,6 +33,9 @@ typedef struct {
 
 #define SPAN_MEETS(span, first, length)                                                            \
   ((((span)&0xffff) < (first) + (length)) & ((span) >> 16 >= (first)))
+#define TILE_MEETS(tile, columns, rows)                                                            \
+  (SPAN_MEETS(columns, (tile)->left_px, (tile)->width_px) &                                        \
+   SPAN_MEETS(rows, (tile)->top_px, (tile)->height_px))
 
 // Stops at nodes of at most `grain` leaves. Returns false if they are too many.
 KERNEL bool walk_tree(Tile *tile, const MarchLayer *layers, int layer, int grain) {
@@ -39,9 +43,7 @@ KERNEL bool walk_tree(Tile *tile, const MarchLayer *layers, int layer, int grain
   stack[height++] = layers[layer].root;
   while (height) {
     const Node *node = &layers[layer].nodes[stack[--height]];
-    if (!(SPAN_MEETS(node->extent.columns, tile->left, TILE_WIDTH) &
-          SPAN_MEETS(node->extent.rows, tile->top, TILE_HEIGHT)))
-      continue;
+    if (!TILE_MEETS(tile, node->extent.columns, node->extent.rows)) continue;
     if (node->leaf_count > grain) {
       stack[height++] = node->children[1];
       stack[height++] = node->children[0];
@@ -69,8 +71,7 @@ KERNEL void walk_trees(Tile *tile, const MarchLayer *layers, int layer_count, bo
 // Which of a vector of a leaf's particles cover the tile and end beyond `depth_m`.
 KERNEL Mask leaf_ahead(const Tile *tile, const Leaf *leaf, int slot, float depth_m) {
   const Whole columns = load_whole(leaf->columns + slot), rows = load_whole(leaf->rows + slot);
-  return SPAN_MEETS(columns, tile->left, TILE_WIDTH) & SPAN_MEETS(rows, tile->top, TILE_HEIGHT) &
-         (load(leaf->far_m + slot) > depth_m);
+  return TILE_MEETS(tile, columns, rows) & (load(leaf->far_m + slot) > depth_m);
 }
 
 // The least, over the particles ahead, of the gap before each, or of its own step times

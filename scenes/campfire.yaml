@@ -23,11 +23,14 @@ lights:
 layers:
   flame:
     method: flame-flow
-    power: 125                # kW
+    power: 175                # kW
     emitter: {radius: 0.275}
-    shade: {cast: 1.3}        # times the true light on the things around
+    burn_time: 1.15
+    detail: 1.15
+    shade: {cast: 1.4}        # times the true light on the things around
   smoke:
     method: smoke-flow
+    shade: {colour: [0.4, 0.42, 0.46]}
   embers:
     method: ember-flow
     births: {mean: 70}        # a second

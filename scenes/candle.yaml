@@ -6,7 +6,7 @@ camera:
   look_at: [0, 0, 0.112]
   fov: 20
   aperture: 0.004
-air: {gust: 0.07, gust_time: 0.8, eddy_viscosity: 0.2}
+air: {gust: 0.04, gust_time: 0.8, eddy_viscosity: 0.2}
 film: {glow: 0.2, glow_size: 0.25}
 objects:
   table: {shape: ground, material: wood, colour: [0.2, 0.11, 0.05]}
@@ -19,5 +19,5 @@ layers:
     power: 0.05               # kW
     emitter: {centre: [0, 0, 0.0945], radius: 0.003}
     patchiness: 0
-    burn_time: 1.1
-    shade: {fuel: wax, core: 0.5, cast: 1.2, brightness: 260}
+    burn_time: 1.2
+    shade: {fuel: wax, core: 0.5, cast: 0.9, brightness: 260}

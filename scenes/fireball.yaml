@@ -8,6 +8,7 @@ output: {background: [0.03, 0.04, 0.07]}
 objects:
   ground: {shape: ground}
 lights:
+  afterglow: {kind: sun, direction: [-1, 0.1, 0.25], colour: [1, 0.75, 0.6], strength: 0.2, angle: 30}
   dusk: {kind: sky, colour: [0.4, 0.6, 1], strength: 0.12}
 layers:
   flame:
@@ -18,13 +19,15 @@ layers:
     burn_time: 2.6
     fuel: 2.5
     patchiness: 0.3
+    swirl: 1.3
     detail: 1.25
-    shade: {fuel: oil, brightness: 2}
+    shade: {fuel: oil, brightness: 3.5}
   smoke:
     method: smoke-flow
     life: 4
-    amount: 5
-    shade: {extinction: 25, colour: [0.12, 0.115, 0.11]}
+    amount: 3
+    swirl: 2
+    shade: {extinction: 9, colour: [0.3, 0.29, 0.28]}
   embers:
     method: ember-flow
     emitter: {shape: sphere, centre: [0, 0, 0.8], radius: 0.3}

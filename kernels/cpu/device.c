@@ -83,6 +83,7 @@ Device *cpu_device_create(Pool *pool, const char *lanes, Error *error) {
     tiers[index].add_rendering(&cpu->kernels);
     cpu->device = (Device){.operations = &operations,
                            .shares_host_memory = true,
+                           .cached_cells = 16384 * pool_threads(pool),
                            .tile_width_px = cpu->kernels.tile_width_px,
                            .tile_height_px = cpu->kernels.tile_height_px};
     snprintf(cpu->device.description, sizeof cpu->device.description, "cpu (%s, %d thread%s)",

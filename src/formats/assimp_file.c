@@ -8,21 +8,32 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static FILE *stream_of(struct aiFile *file) { return (FILE *)file->UserData; }
+typedef struct {
+  struct aiFile calls;
+  FILE *stream;
+  long start; // past a byte order mark, which would hide an OBJ's first line from Assimp
+} Reader;
+
+static Reader *reader_of(struct aiFile *file) { return (Reader *)file; }
 
 static size_t read_items(struct aiFile *file, char *to, size_t size, size_t count) {
-  return fread(to, size, count, stream_of(file));
+  return fread(to, size, count, reader_of(file)->stream);
 }
-static size_t tell(struct aiFile *file) { return (size_t)ftell(stream_of(file)); }
+
+static size_t tell(struct aiFile *file) {
+  return (size_t)(ftell(reader_of(file)->stream) - reader_of(file)->start);
+}
 
 static size_t size_of(struct aiFile *file) {
   struct stat status;
-  return fstat(fileno(stream_of(file)), &status) == 0 ? (size_t)status.st_size : 0;
+  const Reader *reader = reader_of(file);
+  return fstat(fileno(reader->stream), &status) == 0 ? (size_t)(status.st_size - reader->start) : 0;
 }
 
 static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin origin) {
-  return fseek(stream_of(file), (long)offset, (int)origin) == 0 ? aiReturn_SUCCESS
-                                                                : aiReturn_FAILURE;
+  const Reader *reader = reader_of(file);
+  const long to = (long)offset + (origin == aiOrigin_SET ? reader->start : 0);
+  return fseek(reader->stream, to, (int)origin) == 0 ? aiReturn_SUCCESS : aiReturn_FAILURE;
 }
 
 static struct aiFile *open_inside(struct aiFileIO *io, const char *path, const char *mode) {
@@ -32,21 +43,25 @@ static struct aiFile *open_inside(struct aiFileIO *io, const char *path, const c
   const bool inside =
       realpath(path, real) && strncmp(real, first, (size_t)(path_name(first) - first)) == 0;
   FILE *stream = inside ? fopen(real, "rb") : NULL;
-  struct aiFile *file = stream ? malloc(sizeof *file) : NULL;
-  if (file)
-    *file = (struct aiFile){.ReadProc = read_items,
-                            .TellProc = tell,
-                            .FileSizeProc = size_of,
-                            .SeekProc = seek,
-                            .UserData = (char *)stream};
-  else if (stream)
-    fclose(stream);
-  return file;
+  Reader *reader = stream ? malloc(sizeof *reader) : NULL;
+  if (!reader) {
+    if (stream) fclose(stream);
+    return NULL;
+  }
+  char mark[4] = "";
+  const bool marked = strcmp(real, first) == 0 && fread(mark, 3, 1, stream) == 1 &&
+                      strcmp(mark, "\xef\xbb\xbf") == 0;
+  *reader = (Reader){
+      {.ReadProc = read_items, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek},
+      stream,
+      marked ? 3 : 0};
+  seek(&reader->calls, 0, aiOrigin_SET);
+  return &reader->calls;
 }
 
 static void close_file(struct aiFileIO *io, struct aiFile *file) {
   (void)io;
-  fclose(stream_of(file));
+  fclose(reader_of(file)->stream);
   free(file);
 }
 

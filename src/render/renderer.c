@@ -168,6 +168,7 @@ static Planes expose_data(Renderer *renderer, Pass pass) {
   march(renderer,
         (MarchOrder){.shown = ALL_LAYERS,
                      .whole_alpha = true,
+                     .every_pixel = true,
                      .temperature = pass == PASS_TEMPERATURE,
                      .deep = pass == PASS_DEPTH},
         image);

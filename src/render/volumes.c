@@ -91,6 +91,7 @@ static void project_spheres(Volumes *volumes, const Moment *moment, int index, P
       .depth_per_density = sheet ? 0
                                  : shader->extinction_per_m *
                                        (shader->falloff_degree == BIWEIGHT_DEGREE ? 16 / 15.0f : 1),
+      .widest_spacing_px = sheet ? 1 : 1 << COARSE_LEVELS,
       .step_per_radius = effort->step_per_radius * (sheet ? 0.1f : 1),
       .fixed_step_m = smooth ? 1.5f * effort->step_per_radius * particles->detail_m
                              : sheet_step_m(moment, index)};
@@ -137,6 +138,7 @@ void volumes_build(Volumes *volumes, const Moment *moment, const Lighting *light
                    .layers = device_reserve(device, &volumes->march_layers,
                                             (scene->layer_count + 1) * sizeof(MarchLayer)),
                    .opaque = EFFORTS[moment->quality].tolerance / 200,
+                   .coarse_tolerance = 1.5f * EFFORTS[moment->quality].tolerance,
                    .brute_force = scene->search == SEARCH_BRUTE};
   for (int index = 0; index < scene->layer_count; index++) {
     const float step_m = moment_shows(moment, index) ? sheet_step_m(moment, index) : 0;
@@ -161,9 +163,9 @@ void volumes_build(Volumes *volumes, const Moment *moment, const Lighting *light
   }
 }
 
-// Returns whether the march needs room to mix layers.
+// Returns whether any of them is soft enough to be worth a coarse march.
 static bool choose_layers(Volumes *volumes, const Moment *moment, MarchOrder order, March *march) {
-  bool mixes = false;
+  bool mixes = false, soft = false;
   for (int index = 0; index < moment->scene->layer_count; index++) {
     if (!moment_shows(moment, index)) continue;
     MarchLayer drawn = volumes->layers[index].drawn;
@@ -172,8 +174,19 @@ static bool choose_layers(Volumes *volumes, const Moment *moment, MarchOrder ord
     if (drawn.dark && drawn.flats && drawn.stamp.additive) continue;
     device_copy(moment->device, (void *)&march->layers[march->layer_count++], &drawn, sizeof drawn);
     mixes |= march->layer_count > 1 || drawn.flats;
+    soft |= layer_is_soft(&drawn) && (!drawn.dark || order.whole_alpha);
   }
-  return mixes;
+  // An odd count keeps the packets off each other's cache sets and shared-memory banks.
+  march->rows_per_packet = (march->field_rows + (mixes ? SLAB_PAIRS * PAIR_ROWS : 0)) | 1;
+  return soft;
+}
+
+static void march_image(Device *device, March *march, Planes image, int spacing_px) {
+  march->image = image;
+  march->spacing_px = spacing_px;
+  run_march_tile(device, march,
+                 (image.width_px + device->tile_width_px - 1) / device->tile_width_px *
+                     ((image.height_px + device->tile_height_px - 1) / device->tile_height_px));
 }
 
 void volumes_march(Volumes *volumes, const Moment *moment, MarchOrder order, Planes image) {
@@ -182,22 +195,23 @@ void volumes_march(Volumes *volumes, const Moment *moment, MarchOrder order, Pla
   Device *device = moment->device;
   March march = volumes->march;
   if (!device_ok(device)) return;
-  // An odd count keeps the packets off each other's cache sets and shared-memory banks.
-  march.rows_per_packet =
-      (march.field_rows +
-       (choose_layers(volumes, moment, order, &march) ? SLAB_PAIRS * PAIR_ROWS : 0)) |
-      1;
-  march.image = image;
-  march.barrier = order.barrier;
   march.deep = order.deep;
   march.whole_alpha = order.whole_alpha;
-  const int across = (march.view.width_px + device->tile_width_px - 1) / device->tile_width_px;
-  const int down = (march.view.height_px + device->tile_height_px - 1) / device->tile_height_px;
+  const bool soft = choose_layers(volumes, moment, order, &march) && !order.every_pixel;
+  for (int level = soft ? COARSE_LEVELS : 0; level > 0; level--) {
+    march_image(device, &march,
+                planes_reserve(device, &volumes->coarse[level - 1],
+                               ((image.width_px - 1) >> level) + 1,
+                               ((image.height_px - 1) >> level) + 1, 4 + order.deep),
+                1 << level);
+    march.coarse = march.image;
+  }
+  march.barrier = order.barrier;
   const int rays = moment->film.antialias ? COUNT_OF(rotated_grid_px) : 1;
   for (int ray = 0; ray < rays; ray++) {
     if (rays > 1) memcpy(march.offset_px, rotated_grid_px[ray], sizeof march.offset_px);
     march.earlier_rays = ray;
-    run_march_tile(device, &march, across * down);
+    march_image(device, &march, image, 1);
   }
 }
 
@@ -209,6 +223,8 @@ void volumes_release(Volumes *volumes, Device *device) {
     device_release(device, &state->lit);
     kd_tree_release(device, &state->tree);
   }
+  for (int level = 0; level < COARSE_LEVELS; level++)
+    device_release(device, &volumes->coarse[level]);
   tree_scratch_release(device, &volumes->scratch);
   device_release(device, &volumes->march_layers);
 }

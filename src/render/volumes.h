@@ -3,6 +3,8 @@
 #include "render/kd_tree.h"
 #include "render/moment.h"
 
+enum { COARSE_LEVELS = 2 };
+
 typedef struct {
   Shade shade; // as it is in this frame
   Style style;
@@ -16,7 +18,7 @@ typedef struct {
 typedef struct {
   LayerState layers[MAX_LAYERS];
   TreeScratch scratch;
-  Buffer march_layers;
+  Buffer march_layers, coarse[COARSE_LEVELS];
   March march;
   bool shaded; // whether the shaders have been made
 } Volumes;
@@ -31,6 +33,7 @@ typedef struct {
   bool whole_alpha; // march even where there is nothing to show
   bool temperature; // R is kelvin times G
   bool deep;        // also fill PLANE_DEPTH
+  bool every_pixel; // has a ray of its own, however smooth the picture
   Planes barrier;   // the objects' picture; it has no values if there is none
 } MarchOrder;
 

@@ -73,10 +73,9 @@ enum {
 
 static float *array(const Air *air, int index) { return air->arrays + index * air->field.stride; }
 
-static void set_wind(Air *air, const AirSettings *weather, float wind[3]) {
+static void set_wind(Air *air, const AirSettings *weather) {
   for (int axis = 0; axis < 3; axis++)
-    wind[axis] = (float)(weather->wind_m_per_s[axis] / air->unit_m_per_s);
-  equilibrium(0, 1, wind, air->lattice.ambient);
+    air->lattice.wind[axis] = (float)(weather->wind_m_per_s[axis] / air->unit_m_per_s);
 }
 
 static void upload_still_air(Air *air) {
@@ -84,13 +83,18 @@ static void upload_still_air(Air *air) {
   const int *cells = air->field.grid.cells;
   float *arrays = memory_zeroed(ARRAY_SPARE * stride, sizeof(float), &air->device->error);
   if (!arrays) return;
+  float ambient[MOMENT_COUNT];
+  equilibrium(0, 1, air->lattice.wind, ambient);
   for (int cell = 0; cell < air->cell_count; cell++) {
     const int at[3] = {cell % cells[0], cell / cells[0] % cells[1], cell / cells[0] / cells[1]};
     for (int moment = 0; moment < MOMENT_COUNT; moment++)
-      arrays[moment * stride + cell] = air->lattice.ambient[moment];
+      arrays[moment * stride + cell] = ambient[moment];
     arrays[ARRAY_SPONGE * stride + cell] = sponge_at(cells, at, air->walls.grounded);
   }
   device_copy(air->device, air->arrays, arrays, ARRAY_SPARE * stride * sizeof(float));
+  for (size_t place = 0; place < 3 * stride; place++)
+    arrays[place] = air->lattice.wind[place / stride];
+  device_copy(air->device, air->draught.velocity, arrays, 3 * stride * sizeof(float));
   free(arrays);
 }
 
@@ -151,13 +155,13 @@ void air_start(Air *air, Device *device, const Scene *scene, const AirClaim *cla
   const double lattice_step_s = air->step_s / air->lattice_steps,
                conduction_per_s = HOT_VISCOSITY_M2_PER_S / (cell_m * cell_m);
   air->unit_m_per_s = cell_m / lattice_step_s;
-  air->field.m_per_s = (float)(air->unit_m_per_s / 3);
+  air->field.m_per_s = (float)air->unit_m_per_s;
   // Only a candle feels the air's own viscosity. The eddy viscosity does the rest of the damping.
   air->lattice = (LatticeStep){.relaxation_time =
                                    (float)(0.5 + fmax(3 * conduction_per_s * lattice_step_s, 2e-4)),
                                .smagorinsky = (float)settings->eddy_viscosity};
   air->draught =
-      (Draught){.cells_per_flow = (float)air->lattice_steps / 3,
+      (Draught){.lattice_steps = (float)air->lattice_steps,
                 .conduction = (float)fmin(conduction_per_s * air->step_s, 0.08),
                 .full_lift = (float)(FLAME_LIFT_M_PER_S2 * lattice_step_s / air->unit_m_per_s),
                 .swell_per_heat = (float)(settings->expansion / 2 / air->lattice_steps)};
@@ -168,10 +172,8 @@ void air_start(Air *air, Device *device, const Scene *scene, const AirClaim *cla
   if (!device_ok(device)) return;
   air_resume(air);
   const AirSettings weather = weather_at(scene, -ceil(air->warm_up_s / air->step_s) * air->step_s);
-  set_wind(air, &weather, (float[3]){0});
+  set_wind(air, &weather);
   upload_still_air(air);
-  device_copy(device, air->draught.velocity, array(air, MOMENT_FLOW),
-              3 * air->field.stride * sizeof(float));
 }
 
 void air_block(Air *air, const SolidSet *colliders) {
@@ -185,8 +187,7 @@ static void set_weather(Air *air, double time_s) {
                     weather = weather_at(air->scene, time_s + air->step_s);
   const Grid *grid = &air->field.grid;
   Draught *draught = &air->draught;
-  float wind[3];
-  set_wind(air, &weather, wind);
+  set_wind(air, &weather);
   draught->vortex_speed = (float)(weather.vortex_m_per_s / air->unit_m_per_s);
   draught->vortex_radius = (float)weather.vortex_radius_m * grid->cells_per_m;
   draught->vortex_pull =
@@ -199,22 +200,37 @@ static void set_weather(Air *air, double time_s) {
     draught->blows |= draught->gust[axis] != 0;
   }
   for (int axis = 0; axis < 2; axis++) {
-    draught->wind[axis] = wind[axis];
+    draught->wind[axis] = air->lattice.wind[axis];
     draught->vortex_centre[axis] =
         ((float)weather.vortex_centre_m[axis] - grid->corner_m[axis]) * grid->cells_per_m;
   }
+}
+
+// Each step follows the one before at a plane's distance, while its cells are still in the cache.
+// That distance also keeps it from overwriting what the one before has yet to read.
+void air_run_lattice(Air *air) {
+  LatticeStep job = air->lattice;
+  float *const arrays[2] = {(float *)job.from, job.to};
+  const int lag = (int)round_up((size_t)job.plane + job.row + 1, LATTICE_PADDING),
+            window = air->device->cached_cells ? air->device->cached_cells
+                                               : air->cell_count + air->lattice_steps * lag;
+  for (int front = 0; front < air->cell_count + air->lattice_steps * lag; front += window)
+    for (int step = 0; step < air->lattice_steps; step++) {
+      const int start = front - step * lag,
+                end = start + window < air->cell_count ? start + window : air->cell_count;
+      job.from = arrays[step % 2], job.to = arrays[1 - step % 2];
+      job.first_cell = start > 0 ? start : 0;
+      if (end > job.first_cell) run_lattice_step(air->device, &job, end - job.first_cell);
+    }
+  air->lattice.from = arrays[air->lattice_steps % 2],
+  air->lattice.to = arrays[1 - air->lattice_steps % 2];
 }
 
 void air_step(Air *air, double time_s) {
   Device *device = air->device;
   if (!device_ok(device)) return;
   set_weather(air, time_s);
-  for (int step = 0; step < air->lattice_steps; step++) {
-    run_lattice_step(device, &air->lattice, air->cell_count);
-    float *written = air->lattice.to;
-    air->lattice.to = (float *)air->lattice.from;
-    air->lattice.from = written;
-  }
+  air_run_lattice(air);
   air->draught.moments = (float *)air->lattice.from;
   air->draught.air = air->field;
   run_air_draught(device, &air->draught, air->cell_count);

@@ -38,6 +38,8 @@ void air_start(Air *air, Device *device, const Scene *scene, const AirClaim *cla
 void air_block(Air *air, const SolidSet *colliders);
 // Warms the air by the heat deposited since the last step, and moves it on from `time_s`.
 void air_step(Air *air, double time_s);
+// The lattice's part of that.
+void air_run_lattice(Air *air);
 // Points the kernels at the arrays that `progress` says are current.
 void air_resume(Air *air);
 void air_stop(Air *air);

@@ -89,11 +89,13 @@ void parcels_open_source(ParcelState *state, double sigma_m, double density) {
   const double covering = REFERENCE_BIRTHS * steps * source->pace * source->area_m2 /
                           (M_PI / 4 * REFERENCE_DIAMETER_M * REFERENCE_DIAMETER_M);
   state->births = (int)fmin(fmax(fmax(covering, wanted / 0.7), 1), 1e6);
+  // A source smaller than a patch would go on and off.
+  const double patch_m = 0.1 * size,
+               patchiness = source->settings->patchiness *
+                            fmin(source->area_m2 / (8 * patch_m * patch_m), 1);
   ParcelBirth *birth = &state->birth;
   *birth = (ParcelBirth){
-      .patches = {.key = base->key,
-                  .per_m = (float)(1 / (0.1 * size)),
-                  .strength = (float)source->settings->patchiness},
+      .patches = {.key = base->key, .per_m = (float)(1 / patch_m), .strength = (float)patchiness},
       .bed = {.step_s = (float)base->clock.step_s,
               .rise_s = (float)fmin((source->spread_m_per_s > 0 ? 0.35 : 0.02) * source->pace,
                                     0.2 * source->duration_s),

@@ -50,9 +50,11 @@ def test_every_failing_cuda_call_stops_the_run():
     good, before = contents("a.png"), listing()
     outcomes = []
     for call in range(1, 110):
+        Path("a.png").unlink(missing_ok=True)  # a finished frame would be skipped
         result = run(arguments, None, program=EMULATED, env=with_settings(EMULATED_FAILURE=call))
         assert ("CUDA failed" in result.stderr) == (result.returncode == 1)
-        assert (contents("a.png"), listing()) == (good, before)
+        whole = Path("a.png").exists() and (contents("a.png"), listing()) == (good, before)
+        assert whole or (result.returncode == 1 and len(listing()) == len(before) - 1)
         outcomes.append(result.returncode)
     # Only a failure while closing down, after the last file is whole, is let pass.
     assert outcomes == sorted(outcomes, reverse=True)

@@ -88,11 +88,11 @@ def test_a_gltf_reads_buffers_in_its_own_folder_only():
     document = json.loads(gltf())
     buffer = document["buffers"][0]
     Path("inner").mkdir()
-    for path in ["inner/a.bin", "a.bin"]:
-        Path(path).write_bytes(base64.b64decode(buffer["uri"].split(",")[1]))
+    Path("a.bin").write_bytes(base64.b64decode(buffer["uri"].split(",")[1]))
     buffer["uri"] = "../a.bin"
     mesh_scene("inner/a.gltf", json.dumps(document))
     rejected("render scene.yaml -o out.png", "a.bin")
+    Path("a.bin").rename("inner/a.bin")
     buffer["uri"] = "a.bin"
     mesh_scene("inner/a.gltf", json.dumps(document))
     assert linear("scene.yaml")[27, 32, 3] == 1

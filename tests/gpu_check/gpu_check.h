@@ -11,5 +11,6 @@ typedef struct {
 
 // Prints a line for each check, and returns how many failed.
 int compare_devices(const Devices *devices);
+void time_lattice(Device *device, int width, int height);
 // `gpu` may be NULL.
 void time_devices(const Devices *devices);

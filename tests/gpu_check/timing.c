@@ -59,23 +59,28 @@ static void time_scene(const Devices *devices, const char *name, const Scene *sc
   }
 }
 
-static void time_lattice(Device *device, int side) {
+// With ground, sponge and forces, five steps at a time as under a flame. The best of several.
+void time_lattice(Device *device, int width, int height) {
   Error error = {0};
   Scene *scene = plain_scene(1, 1);
   scene->air.wind_m_per_s[0] = 0.1;
   scene->air.courant = 0.25;
   scene->air.cell_budget = 1 << 30;
   const AirClaim claim = {
-      {0, 0, 1}, {side, side, side + 1}, .cell_m = 1, .step_s = 10, .top_speed_m_per_s = 1};
+      {0, 0, 0}, {width, width, height - 1}, .cell_m = 1, .step_s = 1.25, .top_speed_m_per_s = 1};
   Air air;
   air_start(&air, device, scene, &claim);
-  air_step(&air, 0);
-  require(device_finish(device, &error), &error);
-  double since_s = wall_seconds();
-  air_step(&air, 0);
-  require(device_finish(device, &error), &error);
-  printf("lattice of %d^3 on %s: %.0f million updates a second\n", side, device->description,
-         1e-3 * air.cell_count * air.lattice_steps / lap_ms(&since_s));
+  air_block(&air, &(SolidSet){0});
+  double best_ms = INFINITY;
+  for (int batch = 0; batch < 5; batch++) {
+    double since_s = wall_seconds();
+    for (int step = 0; step < 2; step++) air_run_lattice(&air);
+    require(device_finish(device, &error), &error);
+    best_ms = fmin(best_ms, lap_ms(&since_s) / 2);
+  }
+  const int *cells = air.field.grid.cells;
+  printf("lattice of %dx%dx%d on %s: %.0f million updates a second\n", cells[0], cells[1], cells[2],
+         device->description, 1e-3 * air.cell_count * air.lattice_steps / best_ms);
   air_stop(&air);
   scene_free(scene);
 }
@@ -135,7 +140,7 @@ void time_devices(const Devices *devices) {
 
   Device *both[] = {devices->cpu, devices->gpu};
   for (int index = 0; index < 2 && both[index]; index++) {
-    time_lattice(both[index], devices->small ? 16 : 256);
+    time_lattice(both[index], devices->small ? 16 : 256, devices->small ? 16 : 256);
     time_steps(both[index], "flame-ballistic", devices->small ? "100" : "262144");
     time_steps(both[index], "ember-tree", devices->small ? "100" : "1000000");
     time_steps(both[index], "ember-cubic", devices->small ? "100" : "1000000");

@@ -39,6 +39,11 @@ static void set_cell(const Square *square, int x, int z, double excess, double u
     *moment_at(square, moment, x, z) = moments[moment];
 }
 
+static double velocity_x(const Square *square, int x, int z) {
+  return momentum_of(*moment_at(square, moment_along(0, 1), x, z),
+                     *moment_at(square, moment_along(0, -1), x, z));
+}
+
 static void step(Square *square) {
   run_lattice_step(device, &square->job, square->cells);
   float *written = square->job.to;
@@ -72,8 +77,7 @@ TEST(taylor_green_vortices_decay_at_the_viscous_rate) {
     const double expected = speed * exp(-2 * viscosities[index] * k * k * steps);
     for (int z = 1; z <= inner; z++)
       for (int x = 1; x <= inner; x++)
-        assert_near(*moment_at(&square, MOMENT_FLOW, x, z) / 3, expected * sin(k * x) * cos(k * z),
-                    0.01 * expected);
+        assert_near(velocity_x(&square, x, z), expected * sin(k * x) * cos(k * z), 0.01 * expected);
     free(square.memory), free(square.walls);
   }
 }
@@ -100,8 +104,9 @@ static void check_cavity(int inner, double reynolds, int steps, int column, doub
   double worst = 0;
   for (int row = 0; row < COUNT_OF(GHIA); row++) {
     const double z = GHIA[row][0] * inner + 0.5, above = z - floor(z);
-    const float *flow = moment_at(&square, MOMENT_FLOW, (inner + 1) / 2, (int)z);
-    const double u = (flow[0] * (1 - above) + flow[square.side] * above) / 3 / lid;
+    const double u = (velocity_x(&square, (inner + 1) / 2, (int)z) * (1 - above) +
+                      velocity_x(&square, (inner + 1) / 2, (int)z + 1) * above) /
+                     lid;
     assert_near(u, GHIA[row][column], tolerance);
     worst = fmax(worst, fabs(u - GHIA[row][column]));
   }

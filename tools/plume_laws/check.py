@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Measures `flame-flow` against the plume laws, prints a table and plots docs/pictures/plume-laws.png.
+"""Measures `flame-flow` against the plume laws, prints a table, and plots it for the docs.
 
 It needs python3-matplotlib, and takes about five minutes of CPU time.
 """
@@ -19,7 +19,7 @@ FRAMES = 288
 # The laws are for an even pool in still air, far from any wall.
 LABORATORY = ("{room: 1.5, resolution: 0.8}", "patchiness: 0, swirl: 0.2")
 USUAL = ("{}", "patchiness: 1")
-# Diameter in metres, power in kW, and setting. Q* is 0.7, 0.52 and 0.4, so these are not one fire scaled.
+# Diameter in metres, power in kW, and setting. Q* is 0.7, 0.52 and 0.4: not one fire, scaled.
 FIRES = [(0.3, 38, LABORATORY), (1, 575, LABORATORY), (3, 6860, LABORATORY), (0.55, 130, USUAL)]
 SCALED_HEIGHTS = np.array([0.02, 0.04, 0.06, 0.08, 0.12, 0.16, 0.2])
 

@@ -13,13 +13,14 @@ static void fill_with_still_air(MethodState *base, BgkLattice *lattice, float de
                amounts = DIRECTIONS * stride;
   lattice->populations =
       device_reserve(base->device, &base->memory, (2 * amounts + 3 * stride + 1) * sizeof(float));
+  float moments[MOMENT_COUNT];
+  equilibrium(density, density, (float[3]){0}, moments);
   float *still = memory_zeroed(amounts, sizeof(float), &base->device->error);
   if (still && lattice->populations) {
     lattice->collided = lattice->populations + amounts;
     lattice->velocity = lattice->collided + amounts;
     lattice->unstable = (int32_t *)(lattice->velocity + 3 * stride);
-    for (size_t at = 0; at < amounts; at++)
-      still[at] = density * direction_weight((int)(at / stride));
+    for (size_t at = 0; at < amounts; at++) still[at] = population(moments, (int)(at / stride));
     device_copy(base->device, lattice->populations, still, amounts * sizeof(float));
   }
   free(still);

@@ -42,20 +42,23 @@ static void start(MethodState *base) {
   const double size = state->source.size, pace = state->source.pace,
                grain = size / settings->source.detail;
   // Molecules outdo eddies at mixing a candle, which is what rounds its flame.
-  const double diffusion = fmax(1e-5 * grain * grain / pace, 0.04f * HOT_VISCOSITY_M2_PER_S);
+  const double diffusion = fmax(1e-5 * grain * grain / pace, 0.06 * HOT_VISCOSITY_M2_PER_S);
+  const double longest_m = fmax(0.011 * grain, 2.2 * sqrt(diffusion * 0.5 * pace));
+  // Parcels that spread so far overlap more, and matter when they are fainter.
+  const double narrowness = 0.011 * grain / longest_m,
+               faintness = narrowness * narrowness * narrowness;
   // A jet is turbulent from its nozzle on.
   const double shear = 1 + state->source.speed_m_per_s / (6 * pace);
-  state->job =
-      (ParcelJob){.heat_haste = 3,
-                  .fade_in_s = (float)(0.05f * pace),
-                  .kindle_s = (float)(0.11f * pace / shear),
-                  .swirl_in_s = (float)(0.16 * pace / shear),
-                  .rise_m_per_s = (float)(0.65 * pace),
-                  .rise_fade_s = (float)(0.4f * pace),
-                  .diffusion_m2_per_s = (float)diffusion,
-                  .longest_sigma_m = (float)fmax(0.011 * grain, 2.2 * sqrt(diffusion * 0.5 * pace)),
-                  .faintest_split = 0.7f,
-                  .faintest_kept = 0.05f};
+  state->job = (ParcelJob){.heat_haste = 3,
+                           .fade_in_s = (float)(0.05 * pace / shear),
+                           .kindle_s = (float)(0.11f * pace / shear),
+                           .swirl_in_s = (float)(0.16 * pace / shear),
+                           .rise_m_per_s = (float)(0.65 * pace),
+                           .rise_fade_s = (float)(0.4f * pace),
+                           .diffusion_m2_per_s = (float)diffusion,
+                           .longest_sigma_m = (float)longest_m,
+                           .faintest_split = (float)(0.7 * faintness),
+                           .faintest_kept = (float)(0.05 * faintness)};
   parcels_start(state, 0.4 * size, 0.44 * pace * sqrt(shear));
   parcels_open_source(state, 0.0046 * grain, 2);
 }
