@@ -1,5 +1,6 @@
 // Fills one slab from the leaves that a tile's walk found, layer by layer.
 #pragma once
+#include "net.h"
 #include "walk.h"
 
 // What the team shares. The packets' rows follow it.
@@ -55,6 +56,19 @@ KERNEL void deposit_layer(TeamMemory *team, const MarchLayer *layer, const Leaf 
     deposit_falloff(team, layer, leaf, hits, slab, packets, 2);
 }
 
+// Takes the wide spheres, and returns the rest.
+LONG_KERNEL uint32_t net_leaf(Net *net, const MarchLayer *layer, const Leaf *leaf, uint32_t hits,
+                              const Slab *slab) {
+  FOR_EACH_BIT (slot, hits) {
+    const Sphere sphere = layer->spheres[leaf->particle[slot]];
+    if (sphere.narrowest_px < net->narrowest_px) continue;
+    if (net->last_bin < 0) net_open(net, slab, layer->net_step_m);
+    net_deposit(net, &sphere, leaf->near_m[slot], leaf->far_m[slot]);
+    hits &= ~(1u << slot);
+  }
+  return hits;
+}
+
 LONG_KERNEL void shade_layer(const MarchLayer *layer, const Slab *slab, Packets *packets, int mine,
                              Mix *mix, Ray *ray, Doubt *doubt, const Barrier *barrier) {
   const Shader *shader = &layer->shader;
@@ -84,7 +98,7 @@ KERNEL void stamp_leaf(float focal_px, const Tile *tile, const MarchLayer *layer
 
 // Deposits every layer, and shades all but the last into the mix. Returns that last one, or NULL.
 KERNEL const MarchLayer *fill_slab(const MarchLayer *layers, float focal_px, TeamMemory *team,
-                                   const Slab *slab, Packets *packets, Mix *mixes) {
+                                   const Slab *slab, Packets *packets, Net *net, Mix *mixes) {
   const Tile *tile = &team->tile;
   const float from_m = slab->from_m, to_m = slab->end_m;
   const MarchLayer *current = NULL;
@@ -101,12 +115,18 @@ KERNEL const MarchLayer *fill_slab(const MarchLayer *layers, float focal_px, Tea
       if (layers[run->layer].flats)
         stamp_leaf(focal_px, tile, &layers[run->layer], leaf, hits, slab, packets, mixes);
       if (!hits || layers[run->layer].flats) continue;
-      if (current && current != &layers[run->layer])
+      if (current && current != &layers[run->layer]) {
+        if (HAS_NET && net->last_bin >= 0) net_spread(net, packets);
         for (int mine = 0; mine < MY_PACKETS; mine++)
           shade_layer(current, slab, packets, mine, &mixes[mine], NULL, NULL, NULL);
+      }
       current = &layers[run->layer];
-      deposit_layer(team, current, leaf, hits, slab, packets);
+      deposit_layer(team, current, leaf,
+                    HAS_NET && current->net_step_m > 0 ? net_leaf(net, current, leaf, hits, slab)
+                                                       : hits,
+                    slab, packets);
     }
   }
+  if (HAS_NET && net->last_bin >= 0) net_spread(net, packets);
   return current;
 }

@@ -30,6 +30,9 @@ KERNEL Whole load_whole(const int32_t *from) { return *from; }
 KERNEL void store(float *to, Real x) { *to = x; }
 KERNEL void store_whole(int32_t *to, Whole x) { *to = x; }
 KERNEL Real gather(const float *from, Whole index) { return from[index]; }
+KERNEL Real load_every_other(const float *from) { return *from; }
+KERNEL Real load_each_twice(const float *from) { return *from; }
+
 KERNEL void gather_four(const float *from, Whole index, Real out[4]) {
   for (int item = 0; item < 4; item++) out[item] = from[index + item];
 }

@@ -82,6 +82,28 @@ KERNEL Real gather(const float *from, Whole index) {
   return result;
 }
 
+#if LANES == 4
+#define EACH_LANE(X) X(0), X(1), X(2), X(3)
+#elif LANES == 8
+#define EACH_LANE(X) X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7)
+#else
+#define EACH_LANE(X)                                                                               \
+  X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7), X(8), X(9), X(10), X(11), X(12), X(13), X(14),   \
+      X(15)
+#endif
+#define TWICE(lane) 2 * (lane)
+#define HALF(lane) (lane) / 2
+
+// from[2 * lane]
+KERNEL Real load_every_other(const float *from) {
+  return __builtin_shufflevector(load(from), load(from + LANES), EACH_LANE(TWICE));
+}
+
+// from[lane / 2]
+KERNEL Real load_each_twice(const float *from) {
+  return __builtin_shufflevector(load(from), load(from), EACH_LANE(HALF));
+}
+
 typedef float Quad __attribute__((vector_size(16), aligned(4)));
 #define QUAD_AT(lane) (*(const Quad *)(from + index[lane]))
 #define JOIN_QUADS(low, high) __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7)

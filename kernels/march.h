@@ -103,10 +103,8 @@ KERNEL Real packet_load(const Planes *image, int plane, const Tile *tile, int mi
                 lane_index() / (int)PACKET_WIDTH * image->row + lane_index() % (int)PACKET_WIDTH);
 }
 
-// Returns the depth beyond which all of the tile is hidden.
-KERNEL float load_barriers(const March *job, const Tile *tile, Barrier *barriers) {
-  Real farthest_m = real(job->barrier.values ? 0 : FAR_AWAY);
-  for (int mine = 0; mine < MY_PACKETS && march_is_deep(job); mine++) {
+KERNEL void load_barriers(const March *job, const Tile *tile, Barrier *barriers) {
+  for (int mine = 0; mine < MY_PACKETS; mine++) {
     Barrier barrier = {real(FAR_AWAY), real(0), real(FAR_AWAY)};
     if (job->barrier.values) {
       barrier.near_m = packet_load(&job->barrier, PLANE_NEAR, tile, mine);
@@ -114,9 +112,32 @@ KERNEL float load_barriers(const March *job, const Tile *tile, Barrier *barriers
       barrier.far_m = packet_load(&job->barrier, PLANE_FAR, tile, mine);
     }
     barriers[mine] = barrier;
-    farthest_m = maximum(farthest_m, barrier.far_m);
   }
-  return -team_minimum(-farthest_m);
+}
+
+// Where alpha is not asked for, dark layers matter only in front of something that shines.
+KERNEL void find_last_light(const March *job, const Tile *tile, float *last_m) {
+  for (int mine = 0; mine < MY_PACKETS; mine++) last_m[mine] = job->whole_alpha ? FAR_AWAY : 0;
+  for (const Run *run = tile->runs; run < tile->runs + tile->run_count && !job->whole_alpha; run++)
+    for (const Leaf *leaf = run->leaves;
+         leaf < run->leaves + run->leaf_count && !job->layers[run->layer].dark; leaf++)
+      FOR_EACH_BIT (slot, leaf_hits(tile, leaf, -FAR_AWAY, FAR_AWAY))
+        FOR_EACH_BIT (
+            mine, job->spacing_px > 1
+                      ? ~0ull >> (64 - MY_PACKETS)
+                      : packets_under(tile->left, tile->top, leaf->columns[slot], leaf->rows[slot]))
+          last_m[mine] = fmaxf(last_m[mine], leaf->far_m[slot]);
+}
+
+// Returns false if nothing from `depth_m` on can show in any packet.
+KERNEL bool open_packets(const March *job, const Ray *rays, const Barrier *barriers,
+                         const float *last_m, float depth_m, Packets *packets) {
+  bool any = false;
+  for (int mine = 0; mine < MY_PACKETS; mine++)
+    any |= packets->open[mine] =
+        depth_m <= last_m[mine] &&
+        any_lane((rays[mine].clear > job->opaque) & (barriers[mine].far_m > depth_m));
+  return team_vote(whole(any) != 0);
 }
 
 KERNEL void march_rays(const March *job, TeamMemory *team, Real *rows, Ray *rays) {
@@ -124,11 +145,16 @@ KERNEL void march_rays(const March *job, TeamMemory *team, Real *rows, Ray *rays
   Mix mixes[MY_PACKETS];
   Ray trial[MY_PACKETS];
   Barrier barriers[MY_PACKETS];
-  const float hidden_m = load_barriers(job, &team->tile, barriers);
+  float last_m[MY_PACKETS];
+  Net net;
+  load_barriers(job, &team->tile, barriers);
+  find_last_light(job, &team->tile, last_m);
   start_packets(job, &team->tile, rows, &packets, mixes);
+  if (HAS_NET) net_start(&net, &packets, job->view.focal_px, job->spacing_px);
   float depth_m = job->view.near_m, last_step_m = 0, longest_m = FAR_AWAY;
   for (Slab slab;
-       next_slab(job, &team->tile, depth_m, last_step_m, &slab) && slab.start_m < hidden_m;) {
+       next_slab(job, &team->tile, depth_m, last_step_m, &slab) &&
+       open_packets(job, rays, barriers, last_m, slab.start_m - last_step_m, &packets);) {
     // No shorter than floats can tell apart, which also makes sure that the march ends.
     const float shortest_m = fmaxf(slab.step_m / 512, slab.start_m * 2e-7f);
     slab.step_m = fmaxf(fminf(slab.step_m, longest_m), shortest_m);
@@ -140,18 +166,13 @@ KERNEL void march_rays(const March *job, TeamMemory *team, Real *rows, Ray *rays
     slab.from_m = slab.start_m - fminf(slab.step_m, last_step_m);
     slab.parallel = job->view.parallel;
     const MarchLayer *last =
-        fill_slab(job->layers, job->view.focal_px, team, &slab, &packets, mixes);
+        fill_slab(job->layers, job->view.focal_px, team, &slab, &packets, &net, mixes);
     const float error =
         lay_slab(job, last ? last : job->layers, &slab, &packets, mixes, barriers, rays, trial);
     longest_m = slab.step_m * fmaxf(0.8f / sqrtf(error + 1e-12f), 0.15f);
     if (error > 1 && slab.step_m > 1.5f * shortest_m) continue;
 
-    Mask open = whole(0);
-    for (int mine = 0; mine < MY_PACKETS; mine++) {
-      rays[mine] = trial[mine];
-      open |= rays[mine].clear > job->opaque;
-    }
-    if (!team_vote(open)) return;
+    for (int mine = 0; mine < MY_PACKETS; mine++) rays[mine] = trial[mine];
     last_step_m = job->grid_m > 0 ? fminf(slab.step_m, job->grid_m) : slab.step_m;
     depth_m = slab.end_m;
   }

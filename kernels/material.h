@@ -47,13 +47,17 @@ typedef struct {
   Real tone;
 } Cell;
 
-LONG_KERNEL Cell nearest_cell(uint32_t key, Vector at) {
-  const Vector corner = vector(round_down(at.x), round_down(at.y), round_down(at.z)),
+// Searching a `side` of 2 cells finds every seed within half a unit, and one of 3 nearly all
+// borders.
+KERNEL Cell nearest_cell(uint32_t key, Vector at, int side) {
+  const float back = 0.5f * (float)(side - 1);
+  const Vector corner = vector(round_down(at.x - back), round_down(at.y - back),
+                               round_down(at.z - back)),
                inside = subtract(at, corner);
   Cell cell = {inside, real(9), real(0)};
   Real least = real(9);
-  for (int near = 0; near < 27; near++) {
-    const int x = near % 3 - 1, y = near / 3 % 3 - 1, z = near / 9 - 1;
+  for (int near = 0; near < side * side * side; near++) {
+    const int x = near % side, y = near / side % side, z = near / side / side;
     const Bits bits = corner_key(bits_of(key), to_whole(corner.x) + x, to_whole(corner.y) + y,
                                  to_whole(corner.z) + z);
     const Vector seed =
@@ -85,9 +89,9 @@ KERNEL void coat_soil(const Spot *spot, Coat *coat) {
   coat->slope = scale(earth.gradient, real(0.011f));
   const Real seen = resolved(spot, 45);
   if (any_lane(seen > 0.0f)) {
-    const Cell cell =
-        nearest_cell(2, add_scaled(scale(spot->grain_m, real(38)), earth.gradient, real(0.003f)));
-    const Real radius = 0.05f + 0.5f * cell.tone * cell.tone, out = length(cell.offset) / radius;
+    const Cell cell = nearest_cell(
+        2, add_scaled(scale(spot->grain_m, real(38)), earth.gradient, real(0.003f)), 2);
+    const Real radius = 0.05f + 0.45f * cell.tone * cell.tone, out = length(cell.offset) / radius;
     const Real pebble = seen * smoothstep(5.0f - 5.0f * out);
     coat->slope = add_scaled(coat->slope, cell.offset, -1.6f * pebble / radius);
     shade *= 1.0f + pebble * (1.2f * cell.tone - 0.5f);
@@ -124,8 +128,8 @@ LONG_KERNEL void coat_char(const Spot *spot, float time_s, Coat *coat) {
   const Real charred = smoothstep(3.0f * spot->charred - 0.6f +
                                   0.9f * rough.value * minimum_of(4.0f * spot->charred, 1));
   const Vector squeeze = vector(real(52), real(52), real(66));
-  const Cell block =
-      nearest_cell(6, add_scaled(multiply(spot->grain_m, squeeze), rough.gradient, real(0.003f)));
+  const Cell block = nearest_cell(
+      6, add_scaled(multiply(spot->grain_m, squeeze), rough.gradient, real(0.003f)), 3);
   const Real blur = 0.1f + 60.0f * spot->pixel_m,
              crack = (1.0f - smoothstep(block.border / blur)) * (0.16f / blur);
   const Vector drift = vector(real(0.35f * time_s), real(0.2f * time_s), real(-0.8f * time_s));

@@ -18,8 +18,9 @@ typedef struct {
   Real x[MY_PACKETS], y[MY_PACKETS]; // slopes
   float centre_x[MY_PACKETS], centre_y[MY_PACKETS];
   int32_t first_bin[MY_PACKETS], last_bin[MY_PACKETS];
-  float half_x, half_y; // from a packet's centre to its outermost ray
-  Real *rows;           // per packet: each bin's density integral, then that times what it carries
+  int32_t open[MY_PACKETS]; // 0 once nothing more can show in a packet
+  float half_x, half_y;     // from a packet's centre to its outermost ray
+  Real *rows; // per packet: each bin's density integral, then that times what it carries
   int rows_per_packet;
 } Packets;
 
@@ -143,9 +144,10 @@ KERNEL void deposit_sphere(const Sphere *stored, float near_m, float far_m, cons
     const Real vy = maximum_of(absolute(frame_row(&sphere, 1, x, y)) - slack[1], 0);
     const Real vz = frame_row(&sphere, 2, x, y), reach = absolute(vz) + slack[2];
     const Real across = vx * vx + vy * vy;
-    const Mask hit = slab->parallel
-                         ? across <= 1.0f
-                         : across * (sphere.distance * sphere.distance - 1) <= reach * reach;
+    const Mask hit =
+        (load_whole(packets->open + mine) != 0) &
+        (slab->parallel ? across <= 1.0f
+                        : across * (sphere.distance * sphere.distance - 1) <= reach * reach);
     covered |= (uint64_t)mask_bits(hit) << mine;
     const Real middle =
         ((slab->parallel ? vz : sphere.distance / vz) - slab->start_m) * slab->steps_per_m;

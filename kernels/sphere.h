@@ -14,8 +14,8 @@ typedef struct {
   float distance;
   float half_window_m; // the most that it reaches either side of its middle, within one packet
   float density;
-  float carried[3]; // the temperature, or R, G and B
-  float unused;
+  float carried[3];   // the temperature, or R, G and B
+  float narrowest_px; // the shorter radius of its outline
 } Sphere;
 
 typedef struct {
@@ -201,6 +201,9 @@ KERNEL void sphere_project(const SphereProjection *job, int first) {
   }
   const Vector carried = channel_load_vector(
       particles, job->carries_colour ? CHANNEL_RED : CHANNEL_TEMPERATURE, first);
+  const Real outline = spread.xx * spread.yy - spread.yx * spread.yx, girth = spread.xx + spread.yy;
+  const Real narrowest_px = square_root(maximum_of(outline / (girth - outline / girth), 0)) *
+                            unit_m * pixels_per_m(view, bounds.far_m);
   for (int lane = 0; lane < LANES; lane++) {
     Sphere *sphere = &job->spheres[first + lane];
     UNROLL
@@ -212,6 +215,7 @@ KERNEL void sphere_project(const SphereProjection *job, int first) {
     sphere->distance = LANE(distance, lane);
     sphere->half_window_m = LANE(half_window_m, lane);
     sphere->density = LANE(density, lane);
+    sphere->narrowest_px = LANE(narrowest_px, lane);
     sphere->carried[0] = LANE(carried.x, lane);
     sphere->carried[1] = LANE(carried.y, lane);
     sphere->carried[2] = LANE(carried.z, lane);

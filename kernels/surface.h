@@ -22,12 +22,13 @@ typedef struct {
   Lighting lighting;
   const Surface *surfaces; // one for each solid
   const Shader *coals;
+  Lens lens;
   Lamp heart; // all the fire's lamps as one
   float time_s;
   Planes plate_depth; // has no values if there is none
   Planes image;
   float *knots;
-  int knot_spacing_px, knots_across, knots_down; // the second is padded to whole vectors
+  int knot_spacing_px, knots_across, knots_down; // padded to whole packets
   int edge_rays; // 0 in the first pass, which takes one ray through each pixel's centre
 } SurfaceJob;
 
@@ -122,9 +123,12 @@ LONG_KERNEL Patch find_patch(const Solid *solid, const Eyeline *sight, Mask mine
 KERNEL void surface_gather(const SurfaceJob *job, int first) {
   const Lighting *lighting = &job->lighting;
   const float spacing = (float)job->knot_spacing_px;
+  // A block of knots sends rays that stay closer together than a row's.
+  const int block = first / LANES, blocks_across = job->knots_across / PACKET_WIDTH;
+  const Whole column = block % blocks_across * PACKET_WIDTH + lane_index() % (int)PACKET_WIDTH,
+              row = block / blocks_across * PACKET_HEIGHT + lane_index() / (int)PACKET_WIDTH;
   const Eyeline sight =
-      look_through(job, to_real(first % job->knots_across + lane_index()) * spacing,
-                   to_real(whole(first / job->knots_across)) * spacing, real(FAR_AWAY));
+      look_through(job, to_real(column) * spacing, to_real(row) * spacing, real(FAR_AWAY));
   const Mask met = sight.solid >= 0;
   Vector normal = grey(real(0)), light[3] = {normal, normal, normal};
   for (int index = 0; index < lighting->solids.count; index++)
@@ -152,7 +156,8 @@ KERNEL void surface_gather(const SurfaceJob *job, int first) {
   for (int lane = 0; lane < LANES; lane++) {
     UNROLL
     for (int part = 0; part < 5; part++) {
-      float *to = job->knots + (size_t)(first + lane) * KNOT_FLOATS + (size_t)3 * part;
+      float *to = job->knots + (size_t)LANE(row * job->knots_across + column, lane) * KNOT_FLOATS +
+                  (size_t)3 * part;
       to[0] = LANE(parts[part].x, lane), to[1] = LANE(parts[part].y, lane),
       to[2] = LANE(parts[part].z, lane);
     }
@@ -217,6 +222,8 @@ KERNEL Vector shade_solid(const SurfaceJob *job, int index, Real column, Real ro
   const Solid *solid = &job->lighting.solids.solids[index];
   const Surface *surface = &job->surfaces[index];
   Patch patch = find_patch(solid, sight, sight->solid == index);
+  patch.spot.pixel_m *=
+      maximum_of(0.7f * lens_blur_px(&job->lens, sight->hit.reach), 1); // the lens hides the rest
   find_char(surface, pose_place_back(&solid->pose, sight->position), &patch.spot);
   const Coat coat = material_coat(surface->material, surface->colour, patch.spot, job->time_s,
                                   sight->solid == index);

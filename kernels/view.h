@@ -133,7 +133,7 @@ KERNEL Real pixels_per_m(const View *view, Real depth_m) {
 
 // How far apart rays may be and still resolve a sphere that asks for this step in depth.
 KERNEL Real allowed_spacing_px(const View *view, Real step_m, Real depth_m) {
-  return 0.2f * step_m * pixels_per_m(view, depth_m);
+  return 0.27f * step_m * pixels_per_m(view, depth_m);
 }
 
 // What starts every projection kernel's job.

@@ -10,7 +10,9 @@ typedef struct {
   const Sphere *spheres; // or, for any style but `volume`:
   const Flat *flats;
   Stamp stamp;
-  bool dark; // it gives no light in this march
+  float
+      net_step_m; // how long the bins of a Net may be; 0 if the layer is not smooth enough for one
+  bool dark;      // it gives no light in this march
   Shader shader;
 } MarchLayer;
 

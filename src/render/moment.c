@@ -59,7 +59,7 @@ Planes planes_reserve(Device *device, Buffer *buffer, int width_px, int height_p
                    .height_px = height_px};
   planes.plane = planes.row * round_up((size_t)height_px, WIDEST_LANES);
   float *values = device_reserve(device, buffer,
-                                 (count * planes.plane + planes.row + (size_t)2 * WIDEST_LANES) *
+                                 (count * planes.plane + planes.row + (size_t)4 * WIDEST_LANES) *
                                      sizeof(float));
   planes.values = values ? values + WIDEST_LANES : NULL;
   return planes;

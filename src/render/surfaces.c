@@ -46,7 +46,7 @@ void surfaces_draw(Surfaces *surfaces, const Moment *moment, const Lamps *lamps,
   static const struct {
     int knots_up, edge_rays;
   } efforts[] = {
-      [QUALITY_DRAFT] = {135, 3}, [QUALITY_GOOD] = {270, 5}, [QUALITY_FINAL] = {540, 13}};
+      [QUALITY_DRAFT] = {135, 3}, [QUALITY_GOOD] = {216, 5}, [QUALITY_FINAL] = {540, 13}};
   Device *device = moment->device;
   const View *view = &moment->camera.view;
   describe_surfaces(surfaces, moment);
@@ -55,6 +55,7 @@ void surfaces_draw(Surfaces *surfaces, const Moment *moment, const Lamps *lamps,
                       .lighting = lamps->surfaces,
                       .surfaces = surfaces->list.data,
                       .coals = surfaces->coals.data,
+                      .lens = moment->lens,
                       .heart = lamps->heart,
                       .time_s = (float)moment->time_s,
                       .plate_depth = plate_depth,
@@ -67,7 +68,7 @@ void surfaces_draw(Surfaces *surfaces, const Moment *moment, const Lamps *lamps,
   narrow_vector(moment->camera.eye_m, job->eye_m);
   job->knots_across =
       (int)round_up((size_t)view->width_px / (size_t)job->knot_spacing_px + 2, WIDEST_LANES);
-  job->knots_down = view->height_px / job->knot_spacing_px + 2;
+  job->knots_down = (int)round_up((size_t)view->height_px / (size_t)job->knot_spacing_px + 2, 4);
   job->knots = device_reserve(device, &surfaces->knots,
                               sizeof(float[KNOT_FLOATS]) * job->knots_across * job->knots_down);
   run_surface_gather(device, job, job->knots_across * job->knots_down);

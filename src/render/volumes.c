@@ -97,6 +97,8 @@ static void project_spheres(Volumes *volumes, const Moment *moment, int index, P
                              : sheet_step_m(moment, index)};
   run_sphere_project(moment->device, &job, particles->count);
   state->drawn.spheres = job.spheres;
+  if (smooth && shader->falloff_degree == BIWEIGHT_DEGREE)
+    state->drawn.net_step_m = job.fixed_step_m;
 
   const int field_rows = FIELD_BINS * shader_channels(shader->model);
   if (field_rows > march->field_rows) march->field_rows = field_rows;

@@ -29,11 +29,12 @@ static int bin_of(const Item *item, const Item *all, int axis) {
   return (int)clamp(place * BINS, 0, BINS - 1);
 }
 
-// Puts the items of the first child first, and returns their number.
-static int divide(Item *items, int count, const Item *all) {
-  int axis = 0;
-  for (int other = 1; other < 3; other++)
-    if (all->high_m[other] - all->low_m[other] > all->high_m[axis] - all->low_m[axis]) axis = other;
+typedef struct {
+  int axis, last_bin; // of the first child
+  float cost;
+} Cut;
+
+static void try_cuts(const Item *items, int count, const Item *all, int axis, Cut *best) {
   Item below[BINS], above[BINS]; // each holds its own bin, and all on that side
   for (int bin = 0; bin < BINS; bin++) below[bin] = EMPTY;
   for (int index = 0; index < count; index++) {
@@ -48,13 +49,19 @@ static int divide(Item *items, int count, const Item *all) {
     include(&above[down], above[down + 1].low_m, above[down + 1].high_m);
     above[down].facets += above[down + 1].facets;
   }
-  int best = 0, taken = 0;
-  for (int bin = 1; bin + 1 < BINS; bin++)
-    if (cost_of(&below[bin]) + cost_of(&above[bin + 1]) <
-        cost_of(&below[best]) + cost_of(&above[best + 1]))
-      best = bin;
+  for (int bin = 0; bin + 1 < BINS; bin++) {
+    const Cut cut = {axis, bin, cost_of(&below[bin]) + cost_of(&above[bin + 1])};
+    if (cut.cost < best->cost) *best = cut;
+  }
+}
+
+// Puts the items of the first child first, and returns their number.
+static int divide(Item *items, int count, const Item *all) {
+  Cut best = {.cost = INFINITY};
+  for (int axis = 0; axis < 3; axis++) try_cuts(items, count, all, axis, &best);
+  int taken = 0;
   for (int index = 0; index < count; index++) {
-    if (bin_of(&items[index], all, axis) > best) continue;
+    if (bin_of(&items[index], all, best.axis) > best.last_bin) continue;
     const Item item = items[index];
     items[index] = items[taken];
     items[taken++] = item;
