@@ -102,22 +102,23 @@ LONG_KERNEL Parcel parcel_moved(const ParcelJob *job, int first) {
   const Real dt = clamp(parcel.age, 0, job->elapsed_s);
 
   Flow flow = air_sample(&job->air, start);
-  add_swirl(&flow, job->swirl, start, smoothstep(parcel.age * (1 / job->swirl_in_s)));
   flow.velocity.z += job->rise_m_per_s * (1.0f - smoothstep(parcel.age * (1 / job->rise_fade_s)));
-  Real carried_s = dt, diffusion = real(job->diffusion_m2_per_s);
+  Real diffusion = real(job->diffusion_m2_per_s);
   if (job->throw_s > 0) {
-    const Real own = thrown_share(job, parcel.age);
+    const Real own = thrown_share(job, parcel.age), carried = 1.0f - own;
     const Vector slip = subtract(row_load_vector(rows, PARCEL_THROW, first), flow.velocity);
-    flow.velocity = add_scaled(flow.velocity, slip, own);
-    carried_s *= 1.0f - own;
-    diffusion += own * length(slip) * (0.006f * job->longest_sigma_m);
+    const Flow thrown = {add_scaled(flow.velocity, slip, own), scale(flow.x_gradient, carried),
+                         scale(flow.y_gradient, carried), scale(flow.z_gradient, carried)};
+    flow = thrown;
+    diffusion += own * length(slip) * (0.004f * job->longest_sigma_m);
   }
+  add_swirl(&flow, job->swirl, start, smoothstep(parcel.age * (1 / job->swirl_in_s)));
   parcel.velocity = flow.velocity;
   parcel.position = add_scaled(start, flow.velocity, dt);
   parcel.position.z = maximum_of(parcel.position.z, job->ground_m);
   if (job->collides)
     parcel.position = slide(&job->air, row_load_vector(rows, ROW_POSITION, first), parcel.position);
-  parcel.covariance = add_to_diagonal(stretch(covariance, &flow, carried_s), 2.0f * diffusion * dt);
+  parcel.covariance = add_to_diagonal(stretch(covariance, &flow, dt), 2.0f * diffusion * dt);
   parcel.fuel = row_load(rows, PARCEL_FUEL, first);
 
   // Fuel burns as fast as fresh air reaches it, so the flame is as tall as that takes.

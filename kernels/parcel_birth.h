@@ -56,8 +56,9 @@ KERNEL void parcel_birth(const ParcelBirth *job, int first) {
   const Vector phase = vector(near.x, near.y, near.z + 9.0f * job->patches.time);
   const Vector stray = smooth_noise(bits_of(job->patches.key + 2), phase).gradient;
   const Vector jitter = vector(random_signed(key, 0), random_signed(key, 1), random_signed(key, 2));
-  const Vector aim = add_scaled(pose_turn(&job->pose, outward),
-                                add_scaled(stray, jitter, real(0.35f)), real(job->scatter));
+  const Vector aim =
+      add_scaled(pose_turn(&job->pose, outward),
+                 add_scaled(scale(stray, real(0.85f)), jitter, real(0.33f)), real(job->scatter));
   row_store_vector(&job->rows, PARCEL_THROW, first, scale(aim, real(job->speed_m_per_s)));
 }
 

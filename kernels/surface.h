@@ -7,7 +7,7 @@
 
 typedef struct {
   int material;
-  float colour[3], glow_k;
+  float colour[3], glow_k, per_fade_m;
   bool holdout;
   Grid scorch_grid;
   const float *scorch; // how much of each cell has burnt; NULL unless the object is a fire's source
@@ -296,10 +296,14 @@ KERNEL void surface_shade(const SurfaceJob *job, int first) {
       if (!any_lane(mine)) continue;
       Vector normal = grey(real(0));
       if (!job->surfaces[index].holdout) {
-        light =
-            add(light, choose_vector(mine, shade_solid(job, index, column, row, &sight, &normal),
-                                     grey(real(0))));
-        alpha += only(mine, real(1));
+        const Vector out = scale(
+            subtract(sight.position, vector_of(job->lighting.solids.solids[index].pose.centre_m)),
+            real(job->surfaces[index].per_fade_m));
+        const Real seen = 1.0f / (1.0f + dot(out, out));
+        light = choose_vector(
+            mine, add_scaled(light, shade_solid(job, index, column, row, &sight, &normal), seen),
+            light);
+        alpha += only(mine, seen);
       }
       signature =
           choose(mine, (float)(9 * index) + 0.53f * normal.x + 0.71f * normal.y + 0.46f * normal.z,

@@ -23,11 +23,11 @@ lights:
 layers:
   flame:
     method: flame-flow
-    power: 175                # kW
+    power: 145                # kW
     emitter: {radius: 0.275}
-    burn_time: 1.15
-    detail: 1.15
-    shade: {cast: 1.4}        # times the true light on the things around
+    burn_time: 1.3
+    detail: 1.05
+    shade: {cast: 4}          # times the true light on the things around
   smoke:
     method: smoke-flow
     shade: {colour: [0.4, 0.42, 0.46]}

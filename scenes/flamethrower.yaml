@@ -16,13 +16,13 @@ layers:
       shape: jet
       centre: [-2.5, 0, 1]
       radius: 0.03
-      speed: 13               # metres a second
+      speed: 15               # metres a second
       direction: {keys: {0: [1, 0, 0], 1.5: [1, 0.05, 0.1], 3: [1, -0.05, -0.06], 4: [1, 0, 0.03]}}
-    fuel: 1.4
-    burn_time: 0.8
-    swirl: 1.3
-    detail: 1.7
-    shade: {brightness: 9}
+    fuel: 2.4
+    burn_time: 1.3
+    swirl: 1.7
+    detail: 1.6
+    shade: {brightness: 9, cast: 2}
   smoke:
     method: smoke-flow
     shade: {colour: [0.2, 0.19, 0.18]}

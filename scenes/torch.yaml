@@ -1,7 +1,7 @@
 # A torch swung through the dark. Its flame and embers trail behind it.
 version: 1
 frames: 96
-camera: {eye: [0, -2.2, 1.45], look_at: [0, 0, 1.58], fov: 30, shutter: 70, motion_blur: yes}
+camera: {eye: [0, -2.1, 1.45], look_at: [0, 0, 1.56], fov: 30, shutter: 70, motion_blur: yes}
 air: {resolution: 0.8}
 film: {glow: 0.12}
 objects:
@@ -21,9 +21,13 @@ objects:
 layers:
   flame:
     method: flame-flow
-    power: 28                 # kW
+    power: 36                 # kW
     emitter: {object: head}
-  smoke: {method: smoke-flow}
+    burn_time: 1.5
+    fuel: 1.4
+    patchiness: 0.6
+    shade: {cast: 2.2}
+  smoke: {method: smoke-flow, shade: {colour: [0.3, 0.31, 0.34]}}
   embers:
     method: ember-flow
     births: {mean: 40}

@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
   int material; // Material
-  double colour[3], glow_k;
+  double colour[3], glow_k, fade_m;
 } Finish;
 
 typedef struct {

@@ -31,8 +31,10 @@ static void describe_surfaces(Surfaces *surfaces, const Moment *moment) {
   for (int index = 0; index < surfaces->solids.solids.count; index++) {
     const Object *object = &moment->scene->objects[surfaces->solids.posed[index].object];
     const Finish finish = POSED(Finish, moment->scene->tracks, &object->finish, moment->time_s);
-    list[index] = (Surface){
-        .material = finish.material, .glow_k = (float)finish.glow_k, .holdout = object->holdout};
+    list[index] = (Surface){.material = finish.material,
+                            .glow_k = (float)finish.glow_k,
+                            .per_fade_m = finish.fade_m > 0 ? (float)(1 / finish.fade_m) : 0,
+                            .holdout = object->holdout};
     narrow_vector(finish.colour, list[index].colour);
     mark_scorch(&list[index], &surfaces->scorches[index], moment, object);
   }

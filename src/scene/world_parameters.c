@@ -33,6 +33,9 @@ const Parameter OBJECT_PARAMETERS[] = {
      "The share of linear R, G and B that it reflects. `auto` suits the material."},
     {"glow", PARAMETER_NUMBER, AUTOMATIC | KEYABLE, OBJECT(finish.glow_k), "auto", 0, 3000, "K",
      "The temperature in the cracks of coal and of burning wood; 0 is cold. `auto` is 1300."},
+    {"fade", PARAMETER_NUMBER, KEYABLE, OBJECT(finish.fade_m), "0", 0, 1e6, "m",
+     "How far from its centre it has half faded into the background, as ground does into haze. 0 "
+     "is never."},
     {"collides", PARAMETER_CHOICE, SIMULATED, OBJECT(collides), "yes", 0, 0, "no|yes",
      "Whether it turns the air and the embers."},
     {"holdout", PARAMETER_CHOICE, 0, OBJECT(holdout), "no", 0, 0, "no|yes",

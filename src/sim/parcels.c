@@ -27,6 +27,11 @@ const char *parcels_check(const Scene *scene, const void *opaque) {
 void parcels_start(ParcelState *state, double longest_m, double speed_m_per_s) {
   const Source *source = &state->source;
   const uint32_t layer_key = state->base.key;
+  const Pose pose = source_pose(source, 0);
+  // A jet's eddies travel with it. Fuel that raced through them would only be shaken.
+  const Vector travel =
+      scale(vector_of(pose.axes[2]),
+            source->high_m[2] == source->low_m[2] ? 0.6f * (float)source->speed_m_per_s : 0);
   for (int index = 0; index < SWIRL_WAVES; index++) {
     const uint32_t key = random_key(layer_key + 1, (uint32_t)index);
     const float z = ((float)(index * 5 % SWIRL_WAVES) + 0.5f) / SWIRL_WAVES * 0.75f,
@@ -47,9 +52,10 @@ void parcels_start(ParcelState *state, double longest_m, double speed_m_per_s) {
                                    smoothstep(reynolds / 100 - 0.2f)),
                  state->waves[index].velocity_m_per_s);
     state->wave_turns_per_s[index] =
-        source->pace * (0.3 * random_signed(key, 1) - 2.8 * z) / wavelength_m;
+        ((source->pace + 0.3 * length(travel)) * 0.3 * random_signed(key, 1) -
+         fmax(2.8 * source->pace - 0.3 * length(travel), 0) * z - dot(travel, direction)) /
+        wavelength_m;
   }
-  const Pose pose = source_pose(source, 0);
   state->job.ground_m = pose.centre_m[2] < 0 ? -FAR_AWAY : state->base.air->ground_m;
   state->job.collides = state->base.colliders->solids.count > 0;
   state->base.population.row_count = PARCEL_ROWS;

@@ -152,5 +152,7 @@ def test_the_key_reference_is_current():
 
 
 def test_an_unstable_lattice_is_an_error():
-    Path("fire.yaml").write_text(FIRE.replace("0.3}", "0.6, courant: 2, eddy_viscosity: 0}", 1))
+    Path("fire.yaml").write_text(
+        FIRE.replace("0.3}", "0.6, courant: 2, eddy_viscosity: 0, wind: [30, 0, 0]}", 1)
+    )
     rejected("render fire.yaml -o a.mp4 -o a.#.png", "unstable", status=1)

@@ -73,7 +73,7 @@ def test_a_mesh_stands_where_its_file_says(name, text):
         ("a.obj", OBJ.replace("3 4", "3 9"), "a.obj"),
         ("a.obj", OBJ.replace("v 0.5 1", "v nan 1"), "not a number"),
         ("a.gltf", gltf()[:150], "a.gltf"),
-        ("a.ply", PLY[:-6], "shorter"),
+        ("a.ply", PLY[:-6], "face 1 of 1"),
         ("a.ply", PLY.replace("face 1", "face 900000000"), "a.ply"),
         ("a.stl", "solid", ".obj, .gltf, .glb or .ply"),
     ],
@@ -163,3 +163,17 @@ def test_imported_flame_is_visible_in_its_own_colour(kelvin, green, radius, dens
     picture = linear("scene.yaml")
     assert picture[..., 0].max() > 0.2
     assert picture[..., 1].sum() / picture[..., 0].sum() == pytest.approx(green, abs=0.01)
+
+
+def test_a_flame_casts_the_light_that_it_shows():
+    """A white wall at a distance d is 1 / (pi d^2) as bright as the flame's picture sums to."""
+    Path("fire.yaml").write_text(
+        "size: [128, 128]\nframes: 1\nair: {resolution: 0.5}\n"
+        "camera: {projection: orthographic, extent: 2, eye: [0, -3, 0.6], look_at: [0, 0, 0.6]}\n"
+        "layers: {main: {method: flame-flow, detail: 0.6}}\n"
+    )
+    intensity = linear("fire.yaml --cache cache")[..., 0].sum() * (2 / 128) ** 2
+    wall = "{shape: box, centre: [0, -10.5, 0.6], size: [1, 1, 1], colour: [1, 1, 1], collides: no}"
+    behind = f"--set 'objects.wall={wall}' --set camera.look_at=[0,-10,0.6]"
+    lit = linear(f"fire.yaml --cache cache {behind}")[64, 64, 0]
+    assert lit * np.pi * 10**2 == pytest.approx(intensity, rel=0.2)
