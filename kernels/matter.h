@@ -19,7 +19,7 @@ typedef struct {
 
 // A metre of sheet goes with about this much fuel at the sheet's density. It is fitted to the light
 // that `flame-flow` gives in a picture.
-#define SHEET_PER_FUEL 0.085f
+#define SHEET_PER_FUEL 0.06f
 
 LONG_KERNEL Matter matter_load(const MatterSource *source, int first) {
   const Particles *particles = &source->particles;

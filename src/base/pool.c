@@ -39,6 +39,7 @@ struct Pool {
   bool closing;
   const atomic_bool *watched;
   Ledger ledger;
+  int64_t serial_ns[LINE_MAX_STATIONS];
   int worker_count;
   pthread_t workers[POOL_MAX_THREADS];
 };
@@ -46,6 +47,8 @@ struct Pool {
 static _Thread_local Stage charged_stage;
 static _Thread_local Ledger *charged_ledger;
 static _Thread_local int64_t charged_until_ns;
+// What this thread has spent in ranges that more threads would have taken off it.
+static _Thread_local int64_t shareable_ns;
 
 static int64_t clock_nanoseconds(clockid_t clock) {
   struct timespec now;
@@ -77,13 +80,27 @@ double pool_cpu_seconds(Pool *pool, Stage stage) {
   return 1e-9 * (double)atomic_load(&pool->ledger.cpu_nanoseconds[stage]);
 }
 
-static void run_ranges(Loop *loop) {
-  while (!interrupted(NULL)) {
+double pool_serial_seconds(const Pool *pool) {
+  int64_t most_ns = 0;
+  for (int station = 0; station < LINE_MAX_STATIONS; station++)
+    if (pool->serial_ns[station] > most_ns) most_ns = pool->serial_ns[station];
+  return 1e-9 * (double)most_ns;
+}
+
+// Returns how many this thread took.
+static int run_ranges(Loop *loop) {
+  int taken = 0;
+  for (; !interrupted(NULL); taken++) {
     const long long begin = atomic_fetch_add(&loop->next, loop->grain), end = begin + loop->grain;
-    if (begin >= loop->count) return;
+    if (begin >= loop->count) return taken;
     loop->body(loop->context, (int)begin, end < loop->count ? (int)end : loop->count);
   }
   atomic_store(&loop->next, loop->count);
+  return taken;
+}
+
+static int64_t serial_clock_ns(void) {
+  return clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID) - shareable_ns;
 }
 
 // These two are called with the lock held, drop it while they work, and say if they found work.
@@ -119,9 +136,11 @@ static bool run_a_station(Pool *pool) {
     progress->running++;
     pthread_mutex_unlock(&pool->lock);
     Error error = {0};
+    const int64_t began_ns = serial_clock_ns();
     if (!interrupted(&error)) line->stations[station].work(line->context, item, &error);
     pool_charge(pool, charged_stage);
     pthread_mutex_lock(&pool->lock);
+    if (line->stations[station].in_order) pool->serial_ns[station] += serial_clock_ns() - began_ns;
     if (error.status) error_set(progress->error, error.status, "%s", error.message);
     progress->busy[slot] = false;
     progress->running--;
@@ -165,7 +184,9 @@ void pool_loop(Pool *pool, int count, int grain, LoopBody body, const void *cont
   pthread_mutex_unlock(&pool->lock);
   pthread_cond_broadcast(&pool->work_arrived);
 
-  run_ranges(&loop);
+  const int64_t began_ns = serial_clock_ns();
+  const int taken = run_ranges(&loop);
+  if (taken > 1) shareable_ns += (serial_clock_ns() - began_ns) * (taken - 1) / taken;
 
   pthread_mutex_lock(&pool->lock);
   Loop **link = &pool->loops;

@@ -12,7 +12,7 @@ typedef enum {
   STAGE_COUNT
 } Stage;
 
-enum { POOL_MAX_THREADS = 1024, LINE_MAX_SLOTS = 8 };
+enum { POOL_MAX_THREADS = 1024, LINE_MAX_SLOTS = 8, LINE_MAX_STATIONS = 8 };
 
 typedef struct Pool Pool;
 
@@ -40,6 +40,10 @@ typedef struct {
 
 // Stations overlap across items, and threads with no station to run help with their loops.
 bool pool_run_line(Pool *pool, const Line *line, Error *error);
+
+// What the slowest in-order station would still have taken with a thread for every range of its
+// loops. No number of cores makes the line quicker than this. It takes two threads to tell.
+double pool_serial_seconds(const Pool *pool);
 
 // Charges this thread's CPU time from now on, and that of helpers in its loops, to `stage`.
 void pool_charge(Pool *pool, Stage stage);

@@ -12,9 +12,10 @@ bool write_statistics(const char *path, const Statistics *statistics, Error *err
           "{\"software\": \"" SOFTWARE_MARK "\", \"device\": \"%s\", \"threads\": %d,\n"
           " \"frames_rendered\": %d, \"frames_skipped\": %d, \"frames_simulated\": %d, "
           "\"max_particles\": %lld,\n"
-          " \"cpu_seconds\": {",
+          " \"serial_seconds\": %.4f, \"cpu_seconds\": {",
           statistics->device, statistics->threads, statistics->frames_rendered,
-          statistics->frames_skipped, statistics->frames_simulated, statistics->max_particles);
+          statistics->frames_skipped, statistics->frames_simulated, statistics->max_particles,
+          statistics->serial_seconds);
   for (int stage = 0; stage < STAGE_COUNT; stage++)
     fprintf(draft.stream, "%s\"%s\": %.4f", stage ? ", " : "", stages[stage],
             statistics->cpu_seconds[stage]);

@@ -182,6 +182,7 @@ static void release(Pipeline *pipeline, const Scene *scene) {
 // What the pool did not see is the video encoder's own threads.
 void statistics_account(Statistics *statistics, Pool *pool) {
   statistics->threads = pool_threads(pool);
+  statistics->serial_seconds = pool_serial_seconds(pool);
   double seen = 0;
   for (int stage = 0; stage < STAGE_COUNT; stage++)
     seen += statistics->cpu_seconds[stage] = pool_cpu_seconds(pool, (Stage)stage);

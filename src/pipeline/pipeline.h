@@ -20,7 +20,7 @@ typedef struct {
   const char *device;
   int threads, frames_rendered, frames_skipped, frames_simulated;
   long long max_particles;
-  double cpu_seconds[STAGE_COUNT];
+  double cpu_seconds[STAGE_COUNT], serial_seconds;
 } Statistics;
 
 // Finished outputs are skipped. Fills in the scene's `auto` settings. Bad input is found before

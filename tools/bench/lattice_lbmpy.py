@@ -62,7 +62,6 @@ def main() -> None:
         )
         for pattern, vectors, streamed in [*choices, ("pull", True, True)]
     }
-    print(rates, file=sys.stderr)
     best = max(rates, key=lambda name: rates[name])
     print(json.dumps({"kernel": best, "mlups": rates[best]}))
 
