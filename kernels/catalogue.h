@@ -3,6 +3,7 @@
 // A row is X(name, job type, items per call, items per task on the CPU).
 #pragma once
 #include "compose.h"
+#include "crowd.h"
 #include "film.h"
 #include "simulation_kernels.h"
 
@@ -10,6 +11,9 @@
   X(sphere_project, SphereProjection, LANES, 4096)                                                 \
   X(flat_project, FlatProjection, LANES, 4096)                                                     \
   X(tree_fill_leaves, TreeBuild, 1, 16384)                                                         \
+  X(crowd_find, Crowds, 1, 4096)                                                                   \
+  X(crowd_rank, Crowds, 1, 16384)                                                                  \
+  X(crowd_merge, Crowds, 1, 512)                                                                   \
   X(tree_climb, TreeBuild, 1, 512)                                                                 \
   X(matter_survey, MatterSurvey, 1, 16)                                                            \
   X(matter_deposit_glow, MatterDeposit, LANES, 16384)                                              \

@@ -60,10 +60,14 @@ KERNEL void deposit_layer(TeamMemory *team, const MarchLayer *layer, const Leaf 
 LONG_KERNEL uint32_t net_leaf(Net *net, const MarchLayer *layer, const Leaf *leaf, uint32_t hits,
                               const Slab *slab) {
   FOR_EACH_BIT (slot, hits) {
+    if (layer->spheres[leaf->particle[slot]].narrowest_px < net->narrowest_px) continue;
     const Sphere sphere = layer->spheres[leaf->particle[slot]];
-    if (sphere.narrowest_px < net->narrowest_px) continue;
-    if (net->last_bin < 0) net_open(net, slab, layer->net_step_m);
-    net_deposit(net, &sphere, leaf->near_m[slot], leaf->far_m[slot]);
+    if (net->last_bin < 0)
+      net_open(net, slab, layer->net_step_m, shader_channels(layer->shader.model));
+    if (net->channels > 2)
+      net_deposit(net, &sphere, leaf->near_m[slot], leaf->far_m[slot], 4);
+    else
+      net_deposit(net, &sphere, leaf->near_m[slot], leaf->far_m[slot], 2);
     hits &= ~(1u << slot);
   }
   return hits;

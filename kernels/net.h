@@ -1,23 +1,20 @@
-// Where smoke shares a tile with flame, the flame's rays and steps are far finer than the smoke
-// needs. Its wide spheres are summed on a net of 4 by 4 rays, in longer bins, and the net is then
-// spread over the tile's own. That pays only where one thread has all of a tile's rays.
+// A sphere that is many pixels wide, such as smoke beside a flame or any parcel near the eye, needs
+// far fewer rays than its tile has. Such spheres are summed on a net of 4 by 4 rays, in bins as
+// long as their layer allows, and the net is then spread over the tile's own. That pays only where
+// one thread has all of a tile's rays.
 #pragma once
 #include "grid.h"
 #include "slab.h"
 
-enum {
-  NET_SIDE = 4,
-  NET_VECTORS = NET_SIDE * NET_SIDE / LANES,
-  NET_CHANNELS = 4,
-  HAS_NET = LANES > 1
-};
+enum { NET_SIDE = 4, NET_VECTORS = NET_SIDE * NET_SIDE / LANES, HAS_NET = LANES > 1 };
 #define NET_SPACING ((TILE_WIDTH - 1) / (NET_SIDE - 1.0f)) // in rays
 
 typedef struct {
   Real x[NET_VECTORS], y[NET_VECTORS];
-  Real rows[NET_VECTORS][FIELD_BINS * NET_CHANNELS];
+  Real rows[NET_VECTORS][FIELD_BINS * 4];
   float narrowest_px; // the least radius that it resolves
   Slab slab;
+  int channels;
   int merged;              // how many of the tile's bins make one of its own
   int first_bin, last_bin; // the second is -1 while it is empty
 } Net;
@@ -33,7 +30,8 @@ KERNEL void net_start(Net *net, const Packets *packets, float focal_px, int spac
   net->last_bin = -1;
 }
 
-KERNEL void net_open(Net *net, const Slab *slab, float longest_step_m) {
+KERNEL void net_open(Net *net, const Slab *slab, float longest_step_m, int channels) {
+  net->channels = channels;
   for (net->merged = SLAB_BINS;
        net->merged > 1 && (float)net->merged * slab->step_m > 1.2f * longest_step_m;)
     net->merged /= 2;
@@ -43,11 +41,11 @@ KERNEL void net_open(Net *net, const Slab *slab, float longest_step_m) {
   net->first_bin = FIELD_BINS;
   for (int index = 0; index < NET_VECTORS; index++)
     memset(net->rows[index], 0,
-           sizeof(Real[NET_CHANNELS]) * (size_t)(FIRST_BIN + SLAB_BINS / net->merged + 1));
+           sizeof(Real) * (size_t)channels * (size_t)(FIRST_BIN + SLAB_BINS / net->merged + 1));
 }
 
-KERNEL void net_deposit(Net *net, const Sphere *sphere, float near_m, float far_m) {
-  const int lowest = bin_at(&net->slab, fmaxf(near_m, net->slab.start_m - 0.5f * net->slab.step_m)),
+KERNEL void net_deposit(Net *net, const Sphere *sphere, float near_m, float far_m, int channels) {
+  const int lowest = bin_at(&net->slab, fmaxf(near_m, net->slab.start_m - 1.5f * net->slab.step_m)),
             highest = bin_at(&net->slab, fminf(far_m, net->slab.end_m + 0.5f * net->slab.step_m));
   if (lowest < net->first_bin) net->first_bin = lowest;
   if (highest > net->last_bin) net->last_bin = highest;
@@ -55,7 +53,7 @@ KERNEL void net_deposit(Net *net, const Sphere *sphere, float near_m, float far_
   for (int index = 0; index < NET_VECTORS; index++) {
     const Chords chords = find_chords(sphere, net->x[index], net->y[index], net->slab.parallel);
     deposit_chords(sphere, &net->slab, &chords, net->rows[index], lowest, highest - lowest,
-                   BIWEIGHT_DEGREE, NET_CHANNELS);
+                   BIWEIGHT_DEGREE, channels);
   }
 }
 
@@ -78,14 +76,15 @@ KERNEL void spread_bin(const Net *net, int row, Real across[][NET_SIDE], Real do
                                          lines[2] * down[y][2] + lines[3] * down[y][3],
                                      0);
       Real *to = bins + (size_t)(y * (TILE_WIDTH / PACKET_WIDTH) + x) * rows_per_packet;
-      for (int bin = 0; bin < net->merged; bin++) to[(size_t)bin * NET_CHANNELS] += amount;
+      for (int bin = 0; bin < net->merged; bin++) to[(size_t)bin * net->channels] += amount;
     }
   }
 }
 
 LONG_KERNEL void net_spread(Net *net, Packets *packets) {
   const int end = FIRST_BIN + SLAB_BINS / net->merged,
-            first = net->first_bin > FIRST_BIN ? net->first_bin : FIRST_BIN,
+            behind = FIRST_BIN - (net->merged == 1), // the flame sheet looks back by a bin
+      first = net->first_bin > behind ? net->first_bin : behind,
             last = net->last_bin < end ? net->last_bin : end - 1;
   net->last_bin = -1;
   Real across[TILE_WIDTH / PACKET_WIDTH][NET_SIDE], down[TILE_HEIGHT / PACKET_HEIGHT][NET_SIDE];
@@ -99,9 +98,9 @@ LONG_KERNEL void net_spread(Net *net, Packets *packets) {
   const int low = FIRST_BIN + (first - FIRST_BIN) * net->merged,
             high = FIRST_BIN + (last + 1 - FIRST_BIN) * net->merged - 1;
   for (int bin = first, own = low; bin <= last; bin++, own += net->merged)
-    for (int channel = 0; channel < NET_CHANNELS; channel++)
-      spread_bin(net, bin * NET_CHANNELS + channel, across, down,
-                 packets->rows + (own * NET_CHANNELS + channel), packets->rows_per_packet);
+    for (int channel = 0; channel < net->channels; channel++)
+      spread_bin(net, bin * net->channels + channel, across, down,
+                 packets->rows + (own * net->channels + channel), packets->rows_per_packet);
   for (int mine = 0; mine < MY_PACKETS && first <= last; mine++) {
     if (low < packets->first_bin[mine]) packets->first_bin[mine] = low;
     if (high > packets->last_bin[mine]) packets->last_bin[mine] = high;

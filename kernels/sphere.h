@@ -15,13 +15,13 @@ typedef struct {
   float half_window_m; // the most that it reaches either side of its middle, within one packet
   float density;
   float carried[3];   // the temperature, or R, G and B
-  float narrowest_px; // the shorter radius of its outline
+  float narrowest_px; // the finest that it has to show
 } Sphere;
 
 typedef struct {
   Projection common;
   Sphere *spheres;
-  bool carries_colour, takes_alpha;
+  bool carries_colour, takes_alpha, sheet;
   bool smears, defocuses;  // by the shutter and the lens
   float depth_per_density; // optical depth through a sphere's centre, per metre of radius
   float step_per_radius;
@@ -201,9 +201,11 @@ KERNEL void sphere_project(const SphereProjection *job, int first) {
   }
   const Vector carried = channel_load_vector(
       particles, job->carries_colour ? CHANNEL_RED : CHANNEL_TEMPERATURE, first);
-  const Real outline = spread.xx * spread.yy - spread.yx * spread.yx, girth = spread.xx + spread.yy;
-  const Real narrowest_px = square_root(maximum_of(outline / (girth - outline / girth), 0)) *
-                            unit_m * pixels_per_m(view, bounds.far_m);
+  // A flame's sheet shows what is in each bin; smoke, little more than their sum.
+  const Real outline = spread.xx * spread.yy - spread.yx * spread.yx, girth = spread.xx + spread.yy,
+             narrowest = job->sheet ? thinnest : outline / (girth - outline / girth);
+  const Real narrowest_px =
+      square_root(maximum_of(narrowest, 0)) * unit_m * pixels_per_m(view, bounds.far_m);
   for (int lane = 0; lane < LANES; lane++) {
     Sphere *sphere = &job->spheres[first + lane];
     UNROLL

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "model/image.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -86,29 +85,6 @@ bool columns_allocate(Columns *columns, int particle_count, Error *error) {
   columns->positions_m = memory_zeroed(count, sizeof *columns->positions_m, error);
   columns->layers = memory_zeroed(columns->has_layers ? count : 0, sizeof(float), error);
   return columns->positions_m && columns->layers && particles_allocate(&columns->particles, error);
-}
-
-// Colours in whole numbers are sRGB codes; in floats they are linear.
-static double linear_colour(double value, int channel, NumberType type) {
-  if (type.is_float) return value;
-  value /= type.bytes == 2 ? 65535 : 255;
-  return channel == CHANNEL_ALPHA ? value : srgb_decode(value);
-}
-
-const char *columns_store(Columns *columns, int meaning, int item, double value, NumberType type) {
-  const uint32_t never_negative =
-      CHANNEL_BIT(CHANNEL_RADIUS) | CHANNEL_BIT(CHANNEL_DENSITY) | COLOUR_CHANNELS;
-  if (meaning == COLUMN_UNUSED) return NULL;
-  if (!(fabs(value) <= 1e12))
-    return isnan(value) ? "is NaN" : isinf(value) ? "is infinite" : "is beyond the limit of 1e12";
-  if (value < 0 && CHANNEL_BIT(meaning) & never_negative) return "is negative";
-  if (CHANNEL_BIT(meaning) & COLOUR_CHANNELS) value = linear_colour(value, meaning, type);
-  if (meaning <= CHANNEL_Z)
-    columns->positions_m[item][meaning] = value;
-  else
-    (meaning == COLUMN_LAYER ? columns->layers : columns->particles.values[meaning])[item] =
-        (float)value;
-  return NULL;
 }
 
 void columns_release(Columns *columns) {

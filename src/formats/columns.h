@@ -1,5 +1,6 @@
 // What the readers of particle files share: which column means what, and checking its values.
 #pragma once
+#include "model/image.h"
 #include "model/particles.h"
 #include "model/settings.h"
 
@@ -44,13 +45,31 @@ const char *column_usual_name(const char *name);
 bool columns_match(Columns *columns, const char *const *names, int count, int *meanings,
                    const char *place, const char *noun, Error *error);
 bool columns_allocate(Columns *columns, int particle_count, Error *error);
-// Returns what is wrong with the value, or NULL.
-const char *columns_store(Columns *columns, int meaning, int item, double value, NumberType type);
 void columns_release(Columns *columns);
 
-static inline float particle_value(const Particles *particles, int channel, int item) {
-  return particles->values[channel] ? particles->values[channel][item]
-                                    : particles->uniform[channel];
+// Colours in whole numbers are sRGB codes; in floats they are linear.
+static inline double linear_colour(double value, int channel, NumberType type) {
+  if (type.is_float) return value;
+  value /= type.bytes == 2 ? 65535 : 255;
+  return channel == CHANNEL_ALPHA ? value : srgb_decode(value);
+}
+
+// Returns what is wrong with the value, or NULL.
+static inline const char *columns_store(Columns *columns, int meaning, int item, double value,
+                                        NumberType type) {
+  const uint32_t never_negative =
+      CHANNEL_BIT(CHANNEL_RADIUS) | CHANNEL_BIT(CHANNEL_DENSITY) | COLOUR_CHANNELS;
+  if (meaning == COLUMN_UNUSED) return NULL;
+  if (!(fabs(value) <= 1e12))
+    return isnan(value) ? "is NaN" : isinf(value) ? "is infinite" : "is beyond the limit of 1e12";
+  if (value < 0 && CHANNEL_BIT(meaning) & never_negative) return "is negative";
+  if (CHANNEL_BIT(meaning) & COLOUR_CHANNELS) value = linear_colour(value, meaning, type);
+  if (meaning <= CHANNEL_Z)
+    columns->positions_m[item][meaning] = value;
+  else
+    (meaning == COLUMN_LAYER ? columns->layers : columns->particles.values[meaning])[item] =
+        (float)value;
+  return NULL;
 }
 
 // One of the six numbers of a particle's shape, even if it is round.

@@ -66,3 +66,8 @@ void particles_attach(Particles *particles, float *block);
 bool particles_allocate(Particles *particles, Error *error);
 // The range of one channel in host memory; inverted if there are no particles.
 void particles_range(const Particles *particles, Channel channel, double range[2]);
+
+static inline float particle_value(const Particles *particles, int channel, int item) {
+  return particles->values[channel] ? particles->values[channel][item]
+                                    : particles->uniform[channel];
+}

@@ -18,6 +18,7 @@ typedef struct {
   Box box;
   double temperature_k[2];
   Particles fullest;
+  bool all_sized; // whether every one gives radii
 } Survey;
 
 static const Box EMPTY_BOX = {
@@ -56,6 +57,8 @@ static bool survey_layer(const Layer *layer, Survey *survey, Error *error) {
     }
     particles_range(&particles, CHANNEL_TEMPERATURE, range);
     widen(survey->temperature_k, range, 0);
+    survey->all_sized &=
+        !particles.count || particles.present & (CHANNEL_BIT(CHANNEL_RADIUS) | SHAPE_CHANNELS);
     const bool fuller = particles.count >= survey->fullest.count;
     free((fuller ? survey->fullest : particles).values[CHANNEL_X]);
     if (fuller) survey->fullest = particles;
@@ -89,13 +92,8 @@ static double typical_spacing_m(const Particles *particles) {
   return sqrtf(spacings[PROBES / 2]);
 }
 
-static double value_at(const Particles *particles, int channel, int index) {
-  return particles->values[channel] ? particles->values[channel][index]
-                                    : particles->uniform[channel];
-}
-
 static double radius_at(const Particles *particles, int index) {
-  if (!particles->values[CHANNEL_SHAPE_XX]) return value_at(particles, CHANNEL_RADIUS, index);
+  if (!particles->values[CHANNEL_SHAPE_XX]) return particle_value(particles, CHANNEL_RADIUS, index);
   double squared = 0;
   for (int channel = CHANNEL_SHAPE_XX; channel <= CHANNEL_SHAPE_ZZ; channel++)
     squared += pow(particles->values[channel][index], 2);
@@ -107,8 +105,8 @@ static double fitted_extinction(const Survey *survey) {
   double mass = 0, area = 0;
   for (int index = 0; index < survey->fullest.count; index++) {
     const double radius = radius_at(&survey->fullest, index);
-    mass += value_at(&survey->fullest, CHANNEL_DENSITY, index) * 4 * M_PI / 15 * radius * radius *
-            radius;
+    mass += particle_value(&survey->fullest, CHANNEL_DENSITY, index) * 4 * M_PI / 15 * radius *
+            radius * radius;
     area += radius * radius;
   }
   const double x = box_size(&survey->box, 0), y = box_size(&survey->box, 1),
@@ -122,7 +120,7 @@ static void fit_flame(const Survey *survey, Shade *shade) {
   const Particles *particles = &survey->fullest;
   double density = 0, radius_m = 0;
   for (int index = 0; index < particles->count; index++) {
-    density += value_at(particles, CHANNEL_DENSITY, index) / particles->count;
+    density += particle_value(particles, CHANNEL_DENSITY, index) / particles->count;
     radius_m += radius_at(particles, index) / particles->count;
   }
   if (isnan(shade->sheet_density)) shade->sheet_density = fmax(fmin(0.3, 0.45 * density), 1e-9);
@@ -153,6 +151,9 @@ static void fit_layer(Layer *layer, Survey *survey, const Reporter *reporter) {
     report_note(reporter, "%s: %s%d points, from (%.9g, %.9g, %.9g) to (%.9g, %.9g, %.9g)",
                 settings->file, import_is_sequence(layer) ? "up to about " : "", fullest->count,
                 range[0][0], range[1][0], range[2][0], range[0][1], range[1][1], range[2][1]);
+  // Another file of the sequence may have none. This spares a search among millions.
+  if (isnan(settings->radius_m) && survey->all_sized && fullest->count)
+    settings->radius_m = fmax(radius_at(fullest, fullest->count / 2), 1e-6);
   if (isnan(settings->radius_m))
     settings->radius_m =
         longest_m == 0
@@ -168,8 +169,8 @@ static void fit_layer(Layer *layer, Survey *survey, const Reporter *reporter) {
     largest_m = fmax(largest_m, radius_at(fullest, index));
     for (int channel = CHANNEL_RED; fullest->values[CHANNEL_RED] && channel <= CHANNEL_BLUE;
          channel++)
-      brightest = fmax(brightest,
-                       value_at(fullest, channel, index) * value_at(fullest, CHANNEL_ALPHA, index));
+      brightest = fmax(brightest, particle_value(fullest, channel, index) *
+                                      particle_value(fullest, CHANNEL_ALPHA, index));
   }
   for (int axis = 0; axis < 3; axis++)
     widen(survey->box.range_m[axis], survey->box.range_m[axis], largest_m);
@@ -226,7 +227,7 @@ bool scene_fit(Scene *scene, const Reporter *reporter, Error *error) {
   Box all = EMPTY_BOX;
   for (Layer *layer = scene->layers; layer < scene->layers + scene->layer_count; layer++) {
     if (layer_is_simulated(layer)) continue;
-    Survey survey = {.box = EMPTY_BOX, .temperature_k = {INFINITY, -INFINITY}};
+    Survey survey = {.box = EMPTY_BOX, .temperature_k = {INFINITY, -INFINITY}, .all_sized = true};
     const bool ok = survey_layer(layer, &survey, error);
     if (ok) fit_layer(layer, &survey, reporter);
     free(survey.fullest.values[CHANNEL_X]);

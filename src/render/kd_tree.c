@@ -24,9 +24,28 @@ Filing kd_tree_begin(Device *device, TreeScratch *scratch, const View *view, int
                       view->parallel ? 128 : 0.693f * view->focal_px * cells_per_px / 8};
 }
 
-void kd_tree_build(Device *device, TreeScratch *scratch, int count, KdTree *tree,
-                   MarchLayer *layer) {
+// Sorts again, and returns true, if there are any.
+static bool sort_crowds(Device *device, Crowds *crowds, Sort *sort) {
+  int32_t found = 0;
+  if (!crowds->spheres || sort->count < CROWD) return false;
+  crowds->ranks = sort->spare_keys;
+  crowds->found = sort->spare_order;
+  device_clear(device, crowds->found, sizeof found);
+  run_crowd_find(device, crowds, sort->count / CROWD);
+  device_copy(device, &found, crowds->found, sizeof found);
+  if (!found) return false;
+  run_crowd_rank(device, crowds, sort->count);
+  *sort = (Sort){sort->spare_keys, sort->keys, sort->order, sort->spare_order, sort->count};
+  device_sort(device, sort);
+  crowds->tree.keys = sort->keys;
+  crowds->tree.order = sort->order;
+  return true;
+}
+
+void kd_tree_build(Device *device, TreeScratch *scratch, const Particles *particles, Sphere *round,
+                   KdTree *tree, MarchLayer *layer) {
   if (!device_ok(device)) return;
+  const int count = particles->count;
   Sort sort = sorting_arrays(scratch, count);
   device_sort(device, &sort);
   const int leaf_count = (count + LEAF_SIZE - 1) / LEAF_SIZE;
@@ -39,8 +58,11 @@ void kd_tree_build(Device *device, TreeScratch *scratch, int count, KdTree *tree
       .leaves = device_reserve(device, &tree->leaves, leaf_count * sizeof(Leaf)),
       .nodes = device_reserve(device, &tree->nodes, 2 * sizeof(Node) * leaf_count),
       .arrivals = device_reserve(device, &scratch->arrivals, leaf_count * sizeof(int32_t))};
-  run_tree_fill_leaves(device, &job, leaf_count * LEAF_SIZE);
-  run_tree_climb(device, &job, leaf_count);
+  Crowds crowds = {.tree = job, .particles = *particles, .spheres = round};
+  const bool crowded = sort_crowds(device, &crowds, &sort);
+  run_tree_fill_leaves(device, &crowds.tree, leaf_count * LEAF_SIZE);
+  if (crowded) run_crowd_merge(device, &crowds, leaf_count);
+  run_tree_climb(device, &crowds.tree, leaf_count);
   layer->leaves = job.leaves;
   layer->nodes = job.nodes;
   layer->root = 2 * leaf_count - 1;

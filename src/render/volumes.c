@@ -69,8 +69,10 @@ static void light_smoke(const Moment *moment, LayerState *state, const Lighting 
   run_smoke_light(moment->device, &job, particles->count);
 }
 
-// These two project a layer for its tree, and add what it asks of the march.
-static void project_spheres(Volumes *volumes, const Moment *moment, int index, Projection common) {
+// These two project a layer for its tree, and add what it asks of the march. The first returns the
+// spheres if they are still round, and so alike wherever their centres and radii are.
+static Sphere *project_spheres(Volumes *volumes, const Moment *moment, int index,
+                               Projection common) {
   LayerState *state = &volumes->layers[index];
   const Effort *effort = &EFFORTS[moment->quality];
   const Shader *shader = &state->shader;
@@ -86,6 +88,7 @@ static void project_spheres(Volumes *volumes, const Moment *moment, int index, P
                                 particles_stride(particles->count) * sizeof(Sphere)),
       .carries_colour = shader_channels(shader->model) > 2,
       .takes_alpha = takes_alpha(shader->model),
+      .sheet = sheet,
       .smears = apart && moment->settings.motion_blur,
       .defocuses = apart && moment->lens.radius_px_m > 0,
       .depth_per_density = sheet ? 0
@@ -97,12 +100,12 @@ static void project_spheres(Volumes *volumes, const Moment *moment, int index, P
                              : sheet_step_m(moment, index)};
   run_sphere_project(moment->device, &job, particles->count);
   state->drawn.spheres = job.spheres;
-  if (smooth && shader->falloff_degree == BIWEIGHT_DEGREE)
-    state->drawn.net_step_m = job.fixed_step_m;
+  if (shader->falloff_degree == BIWEIGHT_DEGREE) state->drawn.net_step_m = job.fixed_step_m;
 
   const int field_rows = FIELD_BINS * shader_channels(shader->model);
   if (field_rows > march->field_rows) march->field_rows = field_rows;
   if (!sheet && !smooth) march->tolerance = effort->tolerance;
+  return job.smears || particles->values[CHANNEL_SHAPE_XX] ? NULL : job.spheres;
 }
 
 static void project_flats(Volumes *volumes, const Moment *moment, int index, Projection common,
@@ -157,11 +160,12 @@ void volumes_build(Volumes *volumes, const Moment *moment, const Lighting *light
     common.filing.first_octave =
         log2f(fmaxf(fabsf(common.origin_m[2]), 1e-6f)) - 512 / common.filing.cells_per_octave;
     state->drawn = (MarchLayer){.stamp = state->stamp, .shader = state->shader};
+    Sphere *round = NULL;
     if (state->stamp.draw == DRAW_VOLUME)
-      project_spheres(volumes, moment, index, common);
+      round = project_spheres(volumes, moment, index, common);
     else
       project_flats(volumes, moment, index, common, hidden);
-    kd_tree_build(device, &volumes->scratch, common.particles.count, &state->tree, &state->drawn);
+    kd_tree_build(device, &volumes->scratch, &common.particles, round, &state->tree, &state->drawn);
   }
 }
 

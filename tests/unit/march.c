@@ -75,6 +75,17 @@ TEST(random_clouds_match_the_integral) {
   }
 }
 
+TEST(a_crowd_at_one_point_matches_the_integral) {
+  Scene *scene = scene_for(&CASES[0]);
+  scene->layers->shade.extinction_per_m = 0.01;
+  Particles cloud = random_cloud((CloudRecipe){8200, {0}, 0, {0.045, 0.046}, false}, 1);
+  cloud.values[CHANNEL_RADIUS][77] = 0.09f;
+  cloud.values[CHANNEL_DENSITY][77] = 500;
+  check_accuracy("crowd", scene, &cloud);
+  free_particles(&cloud, 1);
+  scene_free(scene);
+}
+
 TEST(layers_share_one_march) {
   Scene *scene = scene_for(&CASES[1]);
   set_layer(add_layer(scene, "import"), "shade.ramp", "[[1000, 0, 0, 0.2], [2000, 0, 0.5, 1]]");
@@ -191,6 +202,7 @@ TEST(every_lane_width_draws_what_the_scalar_one_does) {
 }
 
 RUN_TESTS(cmocka_unit_test(random_clouds_match_the_integral),
+          cmocka_unit_test(a_crowd_at_one_point_matches_the_integral),
           cmocka_unit_test(layers_share_one_march),
           cmocka_unit_test(one_sphere_matches_its_closed_form),
           cmocka_unit_test(a_sphere_smaller_than_a_pixel_keeps_its_energy),

@@ -81,7 +81,7 @@ TEST(the_tree_finds_what_brute_force_finds) {
                      (Bounds){x - radius, x + radius, y - radius, y + radius, 1, 2, 1},
                      (float)uniform(&seed, 1, 8), true);
     }
-    kd_tree_build(device, &scratch, counts[size], &tree, &layer);
+    kd_tree_build(device, &scratch, &(Particles){.count = counts[size]}, NULL, &tree, &layer);
     for (int place = 0; place < 40; place++) {
       tile.left = place * 8, tile.top = place * 28 % 300;
       walk_trees(&tile, &layer, 1, false);

@@ -4,6 +4,7 @@ import statistics
 import struct
 import zlib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from clouds import NAMES, plume, write_cloud
@@ -37,7 +38,7 @@ def formats() -> None:
     print(f"\n`brazier --version` takes {start_s:.3f} s.")
 
 
-def write_prt(table: np.typing.NDArray[np.float32]) -> None:
+def write_prt(table: Any) -> None:
     channels = [
         (b"Position", 3, 0),
         (b"Radius", 1, 12),
