@@ -1,4 +1,4 @@
-project('brazier', 'c', version: '0.1.0', license: 'MIT', meson_version: '>=1.0',
+project('brazier', 'c', version: '0.2.0', license: 'MIT', meson_version: '>=1.0',
         default_options: ['c_std=c17', 'buildtype=release', 'warning_level=2'])
 
 compiler = meson.get_compiler('c')

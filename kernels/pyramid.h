@@ -56,13 +56,14 @@ KERNEL void pyramid_halve(const Halving *job, int first) {
     }
   }
   total = 1.0f / maximum_of(total, 1);
-  const bool takes = any_lane(taken > 0.0f);
   for (int plane = 0; plane < job->planes; plane++) {
     Real sums[4] = {real(0), real(0), real(0), real(0)};
-    UNROLL
-    for (int tap = 0; tap < 16 && takes; tap++)
-      sums[tap % 4] += weights[tap / 4][tap % 4] *
-                       load_every_other(plane_at(from, plane, 0, 0) + (rows[tap / 4] + tap % 4));
+    if (any_lane(taken > 0.0f)) {
+      UNROLL
+      for (int tap = 0; tap < 16; tap++)
+        sums[tap % 4] += weights[tap / 4][tap % 4] *
+                         load_every_other(plane_at(from, plane, 0, 0) + (rows[tap / 4] + tap % 4));
+    }
     plane_store(&job->to, plane, first, ((sums[0] + sums[1]) + (sums[2] + sums[3])) * total);
   }
   if (job->variance) plane_store(&job->to, job->planes, first, taken * total);

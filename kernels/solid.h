@@ -57,10 +57,9 @@ KERNEL Hit hit_within(Real reach) {
   return hit;
 }
 
-// `start` is the ray's origin times `inverse`.
-KERNEL Mask box_meets(const MeshBox *box, Vector start, Vector inverse, Real reach) {
-  const Vector low = subtract(multiply(vector_of(box->low_m), inverse), start),
-               high = subtract(multiply(vector_of(box->high_m), inverse), start);
+KERNEL Mask box_meets(const MeshBox *box, Vector from, Vector inverse, Real reach) {
+  const Vector low = multiply(subtract(vector_of(box->low_m), from), inverse),
+               high = multiply(subtract(vector_of(box->high_m), from), inverse);
   const Real enters = maximum(maximum(minimum(low.x, high.x), minimum(low.y, high.y)),
                               maximum_of(minimum(low.z, high.z), 0));
   const Real leaves = minimum(minimum(maximum(low.x, high.x), maximum(low.y, high.y)),
@@ -103,12 +102,11 @@ LONG_KERNEL Mask solid_trace(const Solid *solid, Vector from, Vector way, Mask a
     hit->facing = choose_vector(meets, vector(real(0), real(0), real(1)), hit->facing);
     return meets;
   }
-  const Vector inverse = vector(safe_inverse(way.x), safe_inverse(way.y), safe_inverse(way.z)),
-               start = multiply(from, inverse);
+  const Vector inverse = vector(safe_inverse(way.x), safe_inverse(way.y), safe_inverse(way.z));
   Mask found = whole(0);
   for (int index = 0; index < solid->box_count;) {
     const MeshBox *box = &solid->boxes[index];
-    const Mask inside = active & box_meets(box, start, inverse, hit->reach);
+    const Mask inside = active & box_meets(box, from, inverse, hit->reach);
     if (!any_lane(inside)) {
       index = box->skip;
       continue;

@@ -7,6 +7,7 @@ import itertools
 import json
 import sys
 import time
+from typing import Any
 
 import numpy as np
 import pystencils
@@ -16,7 +17,7 @@ from lbmpy.advanced_streaming.utility import get_timesteps
 
 def rate(size: tuple[int, ...], pattern: str, vectors: bool, streamed: bool) -> float:
     """In millions of cell updates a CPU second."""
-    domain = pystencils.create_data_handling(size, default_layout="fzyx")
+    domain: Any = pystencils.create_data_handling(size, default_layout="fzyx")
     names = ["src", "dst"] if pattern == "pull" else ["src"]
     fields = [domain.add_array(name, 19, dtype=np.float32, alignment=64) for name in names]
     for name in names:
