@@ -87,6 +87,8 @@ LONG_KERNEL Reading coarse_read(const Planes *coarse, int plane, const Taps *acr
       reading.least = minimum(reading.least, minimum(taps[0], taps[3]));
   }
   reading.value = maximum_of(taps_weigh(down, rows), 0);
-  reading.roughness = 0.1f * maximum(absolute(sideways), absolute(third_difference(rows)));
+  const Mask held = (spare < 2) | (down->first + 2 >= coarse->height_px); // past the last sample
+  reading.roughness = choose(held, real(0.45f), real(0.1f)) *
+                      maximum(absolute(sideways), absolute(third_difference(rows)));
   return reading;
 }

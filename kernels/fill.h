@@ -56,14 +56,15 @@ KERNEL void deposit_layer(TeamMemory *team, const MarchLayer *layer, const Leaf 
     deposit_falloff(team, layer, leaf, hits, slab, packets, 2);
 }
 
-// Takes the wide spheres, and returns the rest.
+// Takes the wide spheres, and returns the rest. A flame's sheet needs the tile's own bins.
 LONG_KERNEL uint32_t net_leaf(Net *net, const MarchLayer *layer, const Leaf *leaf, uint32_t hits,
                               const Slab *slab) {
   FOR_EACH_BIT (slot, hits) {
     if (layer->spheres[leaf->particle[slot]].narrowest_px < net->narrowest_px) continue;
     const Sphere sphere = layer->spheres[leaf->particle[slot]];
     if (net->last_bin < 0)
-      net_open(net, slab, layer->net_step_m, shader_channels(layer->shader.model));
+      net_open(net, slab, layer->shader.model == MODEL_FLAME ? 0 : layer->net_step_m,
+               shader_channels(layer->shader.model));
     if (net->channels > 2)
       net_deposit(net, &sphere, leaf->near_m[slot], leaf->far_m[slot], 4);
     else

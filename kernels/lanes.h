@@ -42,6 +42,7 @@ KERNEL Real maximum_of(Real a, float b) { return maximum(a, real(b)); }
 KERNEL Real clamp(Real x, float low, float high) { return minimum_of(maximum_of(x, low), high); }
 KERNEL Real absolute(Real x) { return from_bits(to_bits(x) & 0x7fffffffu); }
 KERNEL Real only(Mask keep, Real x) { return choose(keep, x, real(0)); }
+KERNEL Mask all_lanes(void) { return whole(0) == 0; }
 KERNEL bool any_lane(Mask mask) { return mask_bits(mask) != 0; }
 KERNEL Real blend(Real from, Real to, Real amount) { return from + (to - from) * amount; }
 

@@ -91,8 +91,8 @@ KERNEL Real gather(const float *from, Whole index) {
   X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7), X(8), X(9), X(10), X(11), X(12), X(13), X(14),   \
       X(15)
 #endif
-#define TWICE(lane) 2 * (lane)
-#define HALF(lane) (lane) / 2
+#define TWICE(lane) (2 * (lane))
+#define HALF(lane) ((lane) / 2)
 
 // from[2 * lane]
 KERNEL Real load_every_other(const float *from) {

@@ -243,11 +243,9 @@ LONG_KERNEL void store_packet(const March *job, const Tile *tile, int mine, cons
 KERNEL void march_tile(const March *job, int index, TeamMemory *team, Real *rows) {
   Tile *tile = &team->tile;
   if (team_member() == 0) {
-    const int across = (job->image.width_px + TILE_WIDTH - 1) / TILE_WIDTH,
-              spacing = job->spacing_px;
-    tile->left = index % across * TILE_WIDTH, tile->top = index / across * TILE_HEIGHT;
-    tile->left_px = tile->left * spacing, tile->top_px = tile->top * spacing;
-    tile->width_px = TILE_WIDTH * spacing, tile->height_px = TILE_HEIGHT * spacing;
+    const int across =
+        job->image.row / TILE_WIDTH; // the padding too, or old light would stay in it
+    tile_place(tile, index % across * TILE_WIDTH, index / across * TILE_HEIGHT, job->spacing_px);
     walk_trees(tile, job->layers, job->layer_count, job->brute_force);
   }
   team_barrier();

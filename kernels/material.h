@@ -77,7 +77,6 @@ KERNEL Cell nearest_cell(uint32_t key, Vector at, int side) {
   return cell;
 }
 
-KERNEL Vector grey(Real level) { return vector(level, level, level); }
 KERNEL Vector mix_colours(Vector from, Vector to, Real amount) {
   return add_scaled(from, subtract(to, from), amount);
 }

@@ -26,7 +26,7 @@ KERNEL void net_start(Net *net, const Packets *packets, float focal_px, int spac
     net->x[index] = LANE(packets->x[0], 0) + to_real(knot % (int)NET_SIDE) * (spacing / focal_px);
     net->y[index] = LANE(packets->y[0], 0) + to_real(knot / (int)NET_SIDE) * (spacing / focal_px);
   }
-  net->narrowest_px = 2.5f * spacing;
+  net->narrowest_px = 3.5f * spacing;
   net->last_bin = -1;
 }
 

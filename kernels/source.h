@@ -98,6 +98,7 @@ KERNEL void bed_publish(const FuelBed *bed, int index) {
   const int mark = bed->first_mark + index;
   for (int channel = 0; channel < CHANNEL_COUNT; channel++)
     if (bed->frame.values[channel]) bed->frame.values[channel][mark] = 0;
+  if (index >= bed->rows.count) return; // the padding, which vectors read too
   const float span_s = fminf(bed->duration_s, 20 * bed->rise_s);
   const float burnt = (bed->time_s - row[BED_LIT * bed->rows.stride]) / span_s;
   bed->frame.values[CHANNEL_ID][mark] = row[BED_CELL * bed->rows.stride];

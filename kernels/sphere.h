@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
   Projection common;
   Sphere *spheres;
-  bool carries_colour, takes_alpha, sheet;
+  bool carries_colour, takes_alpha;
+  float per_sheet_density; // 0 unless they are a flame
   bool smears, defocuses;  // by the shutter and the lens
   float depth_per_density; // optical depth through a sphere's centre, per metre of radius
   float step_per_radius;
@@ -118,6 +119,19 @@ KERNEL Triangle blurred_spread(const SphereProjection *job, Triangle spread, Vec
   return spread;
 }
 
+// A flame's sheet shows what is in each bin, and lies on the very rim of a dense sphere. Smoke
+// shows little more than their sum, its outline.
+KERNEL Real finest_radius(const SphereProjection *job, Triangle spread, Real thinnest,
+                          Real density) {
+  const Real area = spread.xx * spread.yy - spread.yx * spread.yx, girth = spread.xx + spread.yy;
+  return square_root(job->per_sheet_density > 0
+                         ? thinnest / (0.3f + 1.5f * job->per_sheet_density * density)
+                         : maximum_of(area / (girth - area / girth), 0));
+}
+
+#define LANE_OF(v, lane)                                                                           \
+  { LANE((v).x, lane), LANE((v).y, lane), LANE((v).z, lane) }
+
 KERNEL void sphere_project(const SphereProjection *job, int first) {
   const Particles *particles = &job->common.particles;
   const View *view = &job->common.view;
@@ -201,25 +215,15 @@ KERNEL void sphere_project(const SphereProjection *job, int first) {
   }
   const Vector carried = channel_load_vector(
       particles, job->carries_colour ? CHANNEL_RED : CHANNEL_TEMPERATURE, first);
-  // A flame's sheet shows what is in each bin; smoke, little more than their sum.
-  const Real outline = spread.xx * spread.yy - spread.yx * spread.yx, girth = spread.xx + spread.yy,
-             narrowest = job->sheet ? thinnest : outline / (girth - outline / girth);
   const Real narrowest_px =
-      square_root(maximum_of(narrowest, 0)) * unit_m * pixels_per_m(view, bounds.far_m);
+      finest_radius(job, spread, thinnest, density) * unit_m * pixels_per_m(view, bounds.far_m);
   for (int lane = 0; lane < LANES; lane++) {
-    Sphere *sphere = &job->spheres[first + lane];
-    UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-      sphere->frame[axis][0] = LANE(axes[axis].x, lane);
-      sphere->frame[axis][1] = LANE(axes[axis].y, lane);
-      sphere->frame[axis][2] = LANE(axes[axis].z, lane);
-    }
-    sphere->distance = LANE(distance, lane);
-    sphere->half_window_m = LANE(half_window_m, lane);
-    sphere->density = LANE(density, lane);
-    sphere->narrowest_px = LANE(narrowest_px, lane);
-    sphere->carried[0] = LANE(carried.x, lane);
-    sphere->carried[1] = LANE(carried.y, lane);
-    sphere->carried[2] = LANE(carried.z, lane);
+    const Sphere sphere = {{LANE_OF(axes[0], lane), LANE_OF(axes[1], lane), LANE_OF(axes[2], lane)},
+                           LANE(distance, lane),
+                           LANE(half_window_m, lane),
+                           LANE(density, lane),
+                           LANE_OF(carried, lane),
+                           LANE(narrowest_px, lane)};
+    job->spheres[first + lane] = sphere;
   }
 }

@@ -58,7 +58,7 @@ LONG_KERNEL Eyeline look_through(const SurfaceJob *job, Real column, Real row, R
   sight.solid = whole(-1);
   for (int index = 0; index < job->lighting.solids.count; index++)
     sight.solid = choose_whole(solid_trace_world(&job->lighting.solids.solids[index], sight.from,
-                                                 sight.way, zero == zero, false, &sight.hit),
+                                                 sight.way, all_lanes(), false, &sight.hit),
                                whole(index), sight.solid);
   sight.position = add_scaled(sight.from, sight.way, sight.hit.reach);
   sight.hit.reach += view->near_m;
@@ -272,11 +272,9 @@ KERNEL Mask on_edge(const SurfaceJob *job, int first) {
   return edge;
 }
 
-enum { MAX_EDGE_RAYS = 13 };
-
 KERNEL void surface_shade(const SurfaceJob *job, int first) {
   const Planes *image = &job->image;
-  const Mask wanted = job->edge_rays ? on_edge(job, first) : real(0) == real(0);
+  const Mask wanted = job->edge_rays ? on_edge(job, first) : all_lanes();
   if (!any_lane(wanted)) return;
   const Pixels centre = pixel_place(image, first);
   const Real plate_m = job->plate_depth.values ? plane_load(&job->plate_depth, 0, first) : real(0),

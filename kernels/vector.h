@@ -16,6 +16,7 @@ KERNEL Vector vector(Real x, Real y, Real z) {
 }
 
 KERNEL Vector vector_of(const float v[3]) { return vector(real(v[0]), real(v[1]), real(v[2])); }
+KERNEL Vector grey(Real level) { return vector(level, level, level); }
 KERNEL Vector add(Vector a, Vector b) { return vector(a.x + b.x, a.y + b.y, a.z + b.z); }
 KERNEL Vector subtract(Vector a, Vector b) { return vector(a.x - b.x, a.y - b.y, a.z - b.z); }
 KERNEL Vector scale(Vector a, Real by) { return vector(a.x * by, a.y * by, a.z * by); }

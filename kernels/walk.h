@@ -33,6 +33,12 @@ typedef struct {
   int stack[TREE_MAX_DEPTH];
 } Tile;
 
+KERNEL void tile_place(Tile *tile, int left, int top, int spacing_px) {
+  tile->left = left, tile->top = top;
+  tile->left_px = left * spacing_px, tile->top_px = top * spacing_px;
+  tile->width_px = TILE_WIDTH * spacing_px, tile->height_px = TILE_HEIGHT * spacing_px;
+}
+
 #define SPAN_MEETS(span, first, length)                                                            \
   ((((span)&0xffff) < (first) + (length)) & ((span) >> 16 >= (first)))
 #define TILE_MEETS(tile, columns, rows)                                                            \

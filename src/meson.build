@@ -12,10 +12,12 @@ simulation_sources = files(
 
 # Everything down to the renderer needs only libc, libm and threads.
 core_library = static_library('core', device_sources, simulation_sources,
-  'base/error.c', 'base/file.c', 'base/memory.c', 'base/pool.c', 'base/sequence.c', 'base/text.c',
+  'base/clock.c', 'base/error.c', 'base/file.c', 'base/memory.c', 'base/pool.c', 'base/sequence.c', 'base/text.c',
   'render/blackbody.c', 'render/camera.c', 'render/kd_tree.c', 'render/renderer.c', 'render/shader.c',
   'render/texture.c', 'render/lamps.c', 'render/matter.c', 'render/moment.c', 'render/optics.c',
-  'render/plate.c', 'render/surfaces.c', 'render/volumes.c', 'render/develop.c', 'scene/catalogue.c', 'scene/world_parameters.c', 'scene/output_parameters.c', 'scene/parameters.c', 'sim/paths.c',
+  'render/planes_memory.c', 'render/plate.c', 'render/surfaces.c', 'render/volumes.c', 'render/develop.c',
+  'scene/catalogue.c', 'scene/world_parameters.c', 'scene/output_parameters.c', 'scene/parameters.c',
+  'sim/paths.c',
   include_directories: includes, dependencies: system)
 core = declare_dependency(link_with: [core_library] + tier_libraries, include_directories: includes,
                           dependencies: system)
@@ -31,7 +33,7 @@ fingerprint = custom_target(output: 'fingerprint.c', depfile: 'fingerprint.d',
 assimp = dependency('assimp', required: get_option('meshes'))
 libraries = [dependency('yaml-0.1'), dependency('libxxhash'), assimp]
 pipeline_sources = files('formats/mesh_file.c', 'formats/png_read.c', 'pipeline/assets.c', 'pipeline/cache.c', 'pipeline/shot.c',
-  'scene/binding.c', 'scene/document.c', 'scene/keyframes.c', 'scene/scene.c', 'scene/values.c')
+  'scene/binding.c', 'scene/document.c', 'scene/fields.c', 'scene/keyframes.c', 'scene/scene.c', 'scene/values.c')
 subdir('formats')
 subdir('pipeline')
 pipeline_library = static_library('pipeline', builtin_scenes, fingerprint, pipeline_sources,

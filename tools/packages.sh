@@ -13,7 +13,8 @@ BUILD_NEEDS="gcc=program:cc libc6-dev=file:/usr/include/stdio.h meson=program:me
 OPTIONAL_NEEDS="g++=program:c++ libopenvdb-dev=file:/usr/include/openvdb libtbb-dev=library:tbb
   libboost-dev=file:/usr/include/boost/any.hpp"
 TEST_NEEDS="$BUILD_NEEDS $OPTIONAL_NEEDS libcmocka-dev=library:cmocka ffmpeg=program:ffprobe
-  python3-pytest=python:pytest python3-numpy=python:numpy python3-pil=python:PIL
+  python3-pytest=python:pytest python3-pytest-xdist=python:xdist
+  python3-numpy=python:numpy python3-pil=python:PIL
   python3-tifffile=python:tifffile openimageio-tools=program:oiiotool
   python3-openvdb=python:pyopenvdb python3-jsonschema=python:jsonschema python3-yaml=python:yaml
   poppler-utils=program:pdftotext fonts-wqy-microhei=file:/usr/share/fonts/truetype/wqy/wqy-microhei.ttc

@@ -13,6 +13,8 @@ def check(entry: dict[str, str]) -> bool:
     # The build's other flags are for gcc.
     words = shlex.split(entry["command"])
     flags = [word for word in words if word.startswith(("-I", "-D", "-std", "-m"))]
+    # The analyser spends seconds on each long function's rarest paths, and CI has ten minutes.
+    flags += ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=30000"]
     result = subprocess.run(
         ["clang-tidy", "--quiet", entry["file"], "--", *flags],
         cwd=entry["directory"],

@@ -108,7 +108,7 @@ KERNEL void ember_lattice(const EmberLattice *job, int first) {
     wiggs_publish(&job->wiggs, first);
     return;
   }
-  Mask born, inside = whole(0) == 0;
+  Mask born, inside = all_lanes();
   Motion motion = motion_step(base, first, &born);
   if (any_lane(born)) { // on an inner node, one above the floor
     const Bits key = fresh_key(base, first);

@@ -1,5 +1,6 @@
 #include "base/pool.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/watch.h"
 
@@ -9,7 +10,6 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 typedef struct Loop {
   LoopBody body;
@@ -50,20 +50,8 @@ static _Thread_local int64_t charged_until_ns;
 // What this thread has spent in ranges that more threads would have taken off it.
 static _Thread_local int64_t shareable_ns;
 
-static int64_t clock_nanoseconds(clockid_t clock) {
-  struct timespec now;
-  clock_gettime(clock, &now);
-  return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
-double wall_seconds(void) { return 1e-9 * (double)clock_nanoseconds(CLOCK_MONOTONIC); }
-
-double process_cpu_seconds(void) {
-  return 1e-9 * (double)clock_nanoseconds(CLOCK_PROCESS_CPUTIME_ID);
-}
-
 void pool_charge(Pool *pool, Stage stage) {
-  const int64_t now_ns = clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
+  const int64_t now_ns = thread_cpu_nanoseconds();
   Ledger *ledger = charged_ledger ? charged_ledger : &pool->ledger;
   atomic_fetch_add(&ledger->cpu_nanoseconds[charged_stage], now_ns - charged_until_ns);
   charged_until_ns = now_ns;
@@ -99,9 +87,7 @@ static int run_ranges(Loop *loop) {
   return taken;
 }
 
-static int64_t serial_clock_ns(void) {
-  return clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID) - shareable_ns;
-}
+static int64_t serial_clock_ns(void) { return thread_cpu_nanoseconds() - shareable_ns; }
 
 // These two are called with the lock held, drop it while they work, and say if they found work.
 static bool help_a_loop(Pool *pool) {
@@ -200,6 +186,7 @@ bool pool_run_line(Pool *pool, const Line *line, Error *error) {
   Progress progress = {.line = line, .error = error};
   pthread_mutex_lock(&pool->lock);
   pool->progress = &progress;
+  pthread_cond_broadcast(&pool->work_arrived);
   while (progress.running || (progress.oldest < line->item_count && !error->status))
     work_or_wait(pool);
   pool->progress = NULL;

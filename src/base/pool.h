@@ -57,6 +57,3 @@ typedef struct {
 // This thread's time from now on, and that of helpers in its loops, goes to `ledger` and not to the
 // pool's own account. NULL ends that.
 void pool_keep_ledger(Pool *pool, Ledger *ledger);
-
-double wall_seconds(void);
-double process_cpu_seconds(void);

@@ -1,3 +1,4 @@
+#include "base/clock.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/compare_clips.h"

@@ -1,5 +1,6 @@
 #include "cli/compare_session.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 
 #include <sys/resource.h>

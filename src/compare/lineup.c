@@ -130,14 +130,7 @@ static bool choose_frames(Lineup *lineup, Error *error) {
 
 static bool take_speed(Scene *to, const Scene *from, Error *error) {
   to->speed = from->speed;
-  tracks_remove(&to->tracks, &to->speed, sizeof to->speed);
-  const Track *track = tracks_find(from->tracks, &from->speed, sizeof from->speed);
-  Track *copy = track ? track_add(&to->tracks, &to->speed, 1, track->count, error) : NULL;
-  if (copy) {
-    copy->ease = track->ease;
-    memcpy(copy->keys, track->keys, (size_t)track->count * sizeof(Keyframe));
-  }
-  return !error->status;
+  return tracks_copy(&to->tracks, &to->speed, from->tracks, &from->speed, sizeof to->speed, error);
 }
 
 static bool follow_leader(const Lineup *lineup, Clip *clip, const Clip *leader, Error *error) {

@@ -72,12 +72,12 @@ static int compare_corners(const void *a, const void *b) {
 static bool smooth_normals(Mesh *mesh, Error *error) {
   enum { NEIGHBOURS = 32 };
   const int count = 3 * mesh->facet_count;
-  Vertex **corners = (Vertex **)memory_zeroed((size_t)count, sizeof *corners, error);
+  Vertex **corners = (Vertex **)memory_zeroed((size_t)count, sizeof(void *), error);
   Vector *means = memory_zeroed((size_t)count, sizeof *means, error);
   for (int index = 0; corners && index < count; index++)
     corners[index] = &mesh->facets[index / 3].corners[index % 3];
-  if (corners) qsort((void *)corners, (size_t)count, sizeof *corners, compare_corners);
-  for (int index = 0; !error->status && index < count; index++) {
+  if (corners) qsort((void *)corners, (size_t)count, sizeof(void *), compare_corners);
+  for (int index = 0; corners && means && index < count; index++) {
     const Vector own = vector_of(corners[index]->normal),
                  at = vector_of(corners[index]->position_m);
     means[index] = own;
@@ -89,7 +89,7 @@ static bool smooth_normals(Mesh *mesh, Error *error) {
         if (dot(own, vector_of(corners[other]->normal)) > 0.766f)
           means[index] = add(means[index], vector_of(corners[other]->normal));
   }
-  for (int index = 0; !error->status && index < count; index++)
+  for (int index = 0; corners && means && index < count; index++)
     vector_store(normalise(means[index]), corners[index]->normal);
   free((void *)corners), free(means);
   return !error->status;

@@ -7,12 +7,6 @@
 
 #include <stdlib.h>
 
-static int kind_of(const char *path) {
-  return text_choice(".ply|.prt|.csv|.tsv", path_extension(path));
-}
-
-bool particle_file_recognised(const char *path) { return kind_of(path) >= 0; }
-
 // Each of our axes is one of the file's, times a factor.
 typedef struct {
   int from[3];
@@ -153,7 +147,7 @@ bool particle_file_parse(const char *path, const Mapping *file, const ImportSett
                          Particles *particles, Error *error) {
   *particles = (Particles){0};
   Columns columns = {.size_known = settings->size != AUTO};
-  const int kind = kind_of(path);
+  const int kind = particle_file_kind(path);
   const bool ok = (kind == 1  ? prt_parse
                    : kind > 1 ? csv_parse
                               : ply_parse)(path, file, &columns, error) &&

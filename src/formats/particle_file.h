@@ -4,7 +4,6 @@
 #include "sim/methods/import.h"
 
 // By its extension.
-bool particle_file_recognised(const char *path);
 
 // Absent radii and temperatures stand for the settings'. On success the caller frees
 // `particles->values[CHANNEL_X]`.

@@ -29,8 +29,6 @@ static void fill_light_of_code(void) {
     light_of_code[code] = (float)srgb_decode(code / 65535.0);
 }
 
-static float unit(float value) { return value > 0 ? value < 1 ? value : 1 : 0; }
-
 // Rows in between are premultiplied floats.
 static void load_row(const Image *image, int row, float *to) {
   const unsigned char *bytes = image->pixels + row * image->row_bytes;

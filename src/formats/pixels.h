@@ -3,6 +3,9 @@
 #include "base/error.h"
 #include "model/image.h"
 
+// From 0 to 1; a NaN is 0.
+static inline float unit(float value) { return value > 0 ? value < 1 ? value : 1 : 0; }
+
 // Frees any pixels that the image had. The new ones are not zeroed. Too large a size is bad input
 // in the file called `name`.
 bool image_allocate(Image *image, const char *name, long long width_px, long long height_px,

@@ -1,5 +1,6 @@
 // Not FFmpeg's scaler, whose plain average of the colours dulls a flame's edges.
 #include "base/memory.h"
+#include "formats/pixels.h"
 #include "formats/video.h"
 
 #include <libavutil/pixdesc.h>
@@ -36,8 +37,6 @@ static void load_row(const Image *image, int row, size_t width, float *restrict 
     to[CR * width + x] = (red - luma) * (1 / 1.5748f);
   }
 }
-
-static float unit(float value) { return value < 0 ? 0 : value < 1 ? value : 1; }
 
 // Adds to `sum` the chroma that a player shows, once it has clipped R, G and B.
 static void add_shown(float luma, const float chroma[2], float weight, float sum[2]) {

@@ -19,19 +19,9 @@ CameraSettings scene_camera(const Scene *scene, double time_s) {
 }
 
 bool scene_take_camera(Scene *to, const Scene *from, Error *error) {
-  const size_t size = sizeof to->camera;
   to->camera = from->camera;
-  tracks_remove(&to->tracks, &to->camera, size);
-  for (const Track *track = from->tracks; (track = tracks_find(track, &from->camera, size));
-       track = track->next) {
-    double *field =
-        (double *)((char *)&to->camera + ((char *)track->field - (const char *)&from->camera));
-    Track *copy = track_add(&to->tracks, field, track->width, track->count, error);
-    if (!copy) return false;
-    copy->ease = track->ease;
-    memcpy(copy->keys, track->keys, (size_t)track->count * sizeof(Keyframe));
-  }
-  return true;
+  return tracks_copy(&to->tracks, &to->camera, from->tracks, &from->camera, sizeof to->camera,
+                     error);
 }
 
 void shade_settle(Shade *shade) {

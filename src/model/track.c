@@ -33,6 +33,19 @@ void tracks_remove(Track **tracks, const void *settings, size_t size) {
   }
 }
 
+bool tracks_copy(Track **tracks, void *to, const Track *others, const void *from, size_t size,
+                 Error *error) {
+  tracks_remove(tracks, to, size);
+  for (const Track *track = others; (track = tracks_find(track, from, size)); track = track->next) {
+    double *field = (double *)((char *)to + ((char *)track->field - (const char *)from));
+    Track *copy = track_add(tracks, field, track->width, track->count, error);
+    if (!copy) return false;
+    copy->ease = track->ease;
+    memcpy(copy->keys, track->keys, (size_t)track->count * sizeof(Keyframe));
+  }
+  return true;
+}
+
 void tracks_free(Track *tracks) { tracks_remove(&tracks, NULL, SIZE_MAX); }
 
 const Track *tracks_find(const Track *tracks, const void *settings, size_t size) {

@@ -23,6 +23,9 @@ typedef struct Track {
 Track *track_add(Track **tracks, double *field, int width, int count, Error *error);
 // Removes the tracks of the fields within `size` bytes of `settings`.
 void tracks_remove(Track **tracks, const void *settings, size_t size);
+// Gives the fields in `to` the tracks of those in `from`, in place of their own.
+bool tracks_copy(Track **tracks, void *to, const Track *others, const void *from, size_t size,
+                 Error *error);
 void tracks_free(Track *tracks);
 
 // NULL if no field within those bytes has one.

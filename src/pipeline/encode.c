@@ -1,6 +1,7 @@
 #include "pipeline/encode.h"
 
 #include "base/memory.h"
+#include "render/planes_memory.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -32,9 +33,7 @@ static bool develop(const Outputs *outputs, const Image *image, Picture *picture
   Device *device = cpu_device_create(outputs->pool, NULL, error);
   if (!device) return false;
   Buffer buffer = {0};
-  Planes planes = {.row = (int)round_up((size_t)image->width_px, WIDEST_LANES)};
-  planes.plane = (size_t)planes.row * (size_t)image->height_px;
-  planes.values = device_reserve(device, &buffer, 4 * planes.plane * sizeof(float));
+  const Planes planes = planes_reserve(device, &buffer, image->width_px, image->height_px, 4);
   const float gain = (float)exp2(outputs->scene->film.exposure_stops);
   for (size_t y = 0; planes.values && y < (size_t)image->height_px; y++)
     for (size_t x = 0; x < (size_t)image->width_px; x++) {

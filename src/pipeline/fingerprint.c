@@ -1,7 +1,7 @@
 #include "pipeline/fingerprint.h"
 
 #include "base/memory.h"
-#include "scene/catalogue.h"
+#include "scene/fields.h"
 #include "scene/values.h"
 #include "sim/method.h"
 #include "sim/methods/import.h"
@@ -61,30 +61,27 @@ static void add_parameter(Digest *digest, const Parameter *parameter, const void
   }
 }
 
-static void add_table(Digest *digest, const Parameter *table, const void *settings,
-                      const char *left_out) {
-  for (; table->key; table++)
-    if (strcmp(table->key, left_out) != 0 && strncmp(table->key, "output.", 7) != 0)
-      add_parameter(digest, table, (const char *)settings + table->offset);
+static void add_field(void *context, const Field *field) {
+  Digest *digest = context;
+  const char *key = field->parameter->key;
+  bool matters =
+      *field->collection || (strcmp(key, "frames") != 0 && strncmp(key, "output.", 7) != 0);
+  // A radius that was fitted to other frames' files must not make this one's look stale.
+  for (int index = 0; index < digest->scene->layer_count; index++) {
+    const Layer *layer = &digest->scene->layers[index];
+    const ImportSettings *import = layer_is_simulated(layer) ? NULL : layer->settings;
+    matters &= !(import && import->radius_unused && field->value == &import->radius_m);
+  }
+  add_text(digest, field->item);
+  if (matters) add_parameter(digest, field->parameter, field->value);
 }
 
 static void add_scene(Digest *digest, const Scene *scene) {
-  for (const Parameter *const *table = SCENE_TABLES; *table; table++)
-    add_table(digest, *table, scene, "frames");
+  scene_visit(scene, add_field, digest);
   add_bytes(digest, scene->output.background.colour, sizeof scene->output.background.colour);
   add_bytes(digest, &scene->output.loop_frames, sizeof scene->output.loop_frames);
-  for (const Collection *collection = COLLECTIONS; collection->key; collection++)
-    for (int index = 0; index < collection_count(scene, collection); index++) {
-      add_text(digest, collection_item(scene, collection, index));
-      add_table(digest, collection->table, collection_item(scene, collection, index), "");
-    }
-  for (const Layer *layer = scene->layers; layer < scene->layers + scene->layer_count; layer++) {
+  for (const Layer *layer = scene->layers; layer < scene->layers + scene->layer_count; layer++)
     add_text(digest, layer->method->name);
-    // A radius that was fitted to other frames' files must not make this one's look stale.
-    const bool sized =
-        !layer_is_simulated(layer) && ((const ImportSettings *)layer->settings)->radius_unused;
-    add_table(digest, layer->method->parameters, layer->settings, sized ? "radius" : "");
-  }
   // A mesh's file may keep its triangles in another.
   for (const Object *object = scene->objects; object < scene->objects + scene->object_count;
        object++)

@@ -120,7 +120,7 @@ static void fit_flame(const Survey *survey, Shade *shade) {
   const Particles *particles = &survey->fullest;
   double density = 0, radius_m = 0;
   for (int index = 0; index < particles->count; index++) {
-    density += particle_value(particles, CHANNEL_DENSITY, index) / particles->count;
+    density += (double)particle_value(particles, CHANNEL_DENSITY, index) / particles->count;
     radius_m += radius_at(particles, index) / particles->count;
   }
   if (isnan(shade->sheet_density)) shade->sheet_density = fmax(fmin(0.3, 0.45 * density), 1e-9);

@@ -1,5 +1,6 @@
 #include "pipeline/pipeline.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "pipeline/checkpoint.h"
 #include "pipeline/fingerprint.h"
@@ -78,7 +79,7 @@ static bool render_station(void *context, int item, Error *error) {
   const bool ok =
       !count || shot_render(&pipeline->shot, &slot->frame, slot->task.pictures, count, error);
   frame_release(&pipeline->shot, &slot->frame);
-  return ok;
+  return ok && device_finish(pipeline->shot.rendering, error);
 }
 
 static bool fetch_station(void *context, int item, Error *error) {

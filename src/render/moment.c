@@ -1,7 +1,5 @@
 #include "render/moment.h"
 
-#include "base/memory.h"
-
 Shutter moment_shutter(const Moment *moment, double seconds) {
   const Camera *now = &moment->camera, before = camera_at(moment->scene, moment->time_s - seconds);
   Shutter shutter = {.seconds = (float)seconds};
@@ -51,16 +49,4 @@ Projection moment_projection(const Moment *moment, int index) {
                            .lens = moment->lens};
   camera_locate(&moment->camera, projection.particles.origin_m, projection.origin_m);
   return projection;
-}
-
-Planes planes_reserve(Device *device, Buffer *buffer, int width_px, int height_px, int count) {
-  Planes planes = {.row = (int)round_up((size_t)width_px, WIDEST_LANES),
-                   .width_px = width_px,
-                   .height_px = height_px};
-  planes.plane = planes.row * round_up((size_t)height_px, WIDEST_LANES);
-  float *values = device_reserve(device, buffer,
-                                 (count * planes.plane + planes.row + (size_t)4 * WIDEST_LANES) *
-                                     sizeof(float));
-  planes.values = values ? values + WIDEST_LANES : NULL;
-  return planes;
 }

@@ -34,6 +34,3 @@ static inline bool blurred_as_picture(const Layer *layer) {
   return layer->draw == DRAW_VOLUME &&
          (layer->shade.model == MODEL_FLAME || layer->shade.model == MODEL_SCATTER);
 }
-
-// `count` planes, with room to read a little past each end. Their values last until they grow.
-Planes planes_reserve(Device *device, Buffer *buffer, int width_px, int height_px, int count);

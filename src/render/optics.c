@@ -1,5 +1,7 @@
 #include "render/optics.h"
 
+#include "render/planes_memory.h"
+
 // Level 0 is the picture itself.
 static void reserve_levels(Optics *optics, Device *device, Planes image, int top,
                            Planes levels[PYRAMID_LEVELS]) {

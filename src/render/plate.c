@@ -1,6 +1,7 @@
 #include "render/plate.h"
 
 #include "base/memory.h"
+#include "render/planes_memory.h"
 
 #include <stdlib.h>
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "render/blackbody.h"
 #include "render/optics.h"
+#include "render/planes_memory.h"
 #include "render/plate.h"
 
 #include <stdlib.h>
@@ -76,7 +77,8 @@ bool renderer_build_trees(Renderer *renderer, int frame, Particles *layers, Erro
   if (solids->count || renderer->scattering)
     lamps_gather(&renderer->lamps, moment, &renderer->volumes);
   renderer->lamps.smoke.solids = *solids;
-  volumes_build(&renderer->volumes, moment, &renderer->lamps.smoke, renderer->hidden);
+  volumes_build(&renderer->volumes, moment, &renderer->lamps.smoke,
+                renderer->hidden || moment->scene->output.passes >> (PASS_DEPTH - 1) & 1);
   return device_finish(moment->device, error);
 }
 

@@ -1,6 +1,7 @@
 #include "render/surfaces.h"
 
 #include "base/memory.h"
+#include "render/planes_memory.h"
 #include "render/shader.h"
 #include "sim/method.h"
 

@@ -1,6 +1,7 @@
 #include "render/volumes.h"
 
 #include "base/memory.h"
+#include "render/planes_memory.h"
 #include "render/shader.h"
 #include "render/texture.h"
 
@@ -88,7 +89,7 @@ static Sphere *project_spheres(Volumes *volumes, const Moment *moment, int index
                                 particles_stride(particles->count) * sizeof(Sphere)),
       .carries_colour = shader_channels(shader->model) > 2,
       .takes_alpha = takes_alpha(shader->model),
-      .sheet = sheet,
+      .per_sheet_density = sheet ? shader->per_sheet_density : 0,
       .smears = apart && moment->settings.motion_blur,
       .defocuses = apart && moment->lens.radius_px_m > 0,
       .depth_per_density = sheet ? 0
@@ -191,7 +192,7 @@ static void march_image(Device *device, March *march, Planes image, int spacing_
   march->image = image;
   march->spacing_px = spacing_px;
   run_march_tile(device, march,
-                 (image.width_px + device->tile_width_px - 1) / device->tile_width_px *
+                 image.row / device->tile_width_px *
                      ((image.height_px + device->tile_height_px - 1) / device->tile_height_px));
 }
 

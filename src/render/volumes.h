@@ -25,7 +25,8 @@ typedef struct {
 
 // Brings the shaders and textures up to the moment, on the host and on the device.
 void volumes_shade(Volumes *volumes, const Moment *moment);
-// `lighting` is for the `scatter` layers. `hidden` says whether anything will stand in their way.
+// `lighting` is for the `scatter` layers. `hidden` says whether flats need their true
+// depth, as when anything will stand in their way.
 void volumes_build(Volumes *volumes, const Moment *moment, const Lighting *lighting, bool hidden);
 
 typedef struct {

@@ -2,11 +2,11 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "formats/particle_file.h"
 #include "scene/binding.h"
 #include "scene/catalogue.h"
 #include "scene/parameters.h"
 #include "sim/method.h"
+#include "sim/methods/import.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -46,7 +46,7 @@ static Value *particle_file_document(const char *path, Error *error) {
 }
 
 static Value *open_document(const char *name, Error *error) {
-  if (particle_file_recognised(name)) return particle_file_document(name, error);
+  if (particle_file_kind(name) >= 0) return particle_file_document(name, error);
   // A folder called campfire, as `-o campfire/####.png` makes, must not hide the built-in scene.
   struct stat status;
   if (!strpbrk(name, "./") && (stat(name, &status) != 0 || S_ISDIR(status.st_mode))) {

@@ -56,7 +56,7 @@ static Vertex log_at(const void *shape, float u, float v) {
                        0.62f * heat_at(at, log->bed_m) *
                        (1 - 0.35f * dot(normalise(subtract(at, centre)),
                                         normalise(vector(at.x, at.y, at.z + 0.2f * log->bed_m)))),
-                   .cut = from_end < LOG_END_ROWS};
+                   .cut = from_end < LOG_END_ROWS ? 1.0f : 0};
   vector_store(at, vertex.position_m);
   return vertex;
 }

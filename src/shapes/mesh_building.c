@@ -4,11 +4,23 @@
 
 #include <stdlib.h>
 
-void mesh_add_facet(Mesh *mesh, const Facet *facet, Error *error) {
+double facet_area_m2(const Facet *facet) {
   const Vector corner = vector_of(facet->corners[0].position_m);
-  const Vector area = cross(subtract(vector_of(facet->corners[1].position_m), corner),
-                            subtract(vector_of(facet->corners[2].position_m), corner));
-  if (error->status || (area.x == 0 && area.y == 0 && area.z == 0)) return;
+  const Vector twice = cross(subtract(vector_of(facet->corners[1].position_m), corner),
+                             subtract(vector_of(facet->corners[2].position_m), corner));
+  return sqrt((double)twice.x * twice.x + (double)twice.y * twice.y + (double)twice.z * twice.z) /
+         2;
+}
+
+double mesh_area_m2(const Mesh *mesh) {
+  double area_m2 = 0;
+  for (int index = 0; index < mesh->facet_count; index++)
+    area_m2 += facet_area_m2(&mesh->facets[index]);
+  return area_m2;
+}
+
+void mesh_add_facet(Mesh *mesh, const Facet *facet, Error *error) {
+  if (error->status || facet_area_m2(facet) == 0) return;
   if (mesh->facet_count == mesh->facet_room) {
     mesh->facet_room += mesh->facet_room / 2 + 1024;
     Facet *grown = realloc(mesh->facets, (size_t)mesh->facet_room * sizeof *grown);

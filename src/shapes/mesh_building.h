@@ -6,6 +6,9 @@
 
 static inline void vector_store(Vector v, float to[3]) { to[0] = v.x, to[1] = v.y, to[2] = v.z; }
 
+double facet_area_m2(const Facet *facet);
+double mesh_area_m2(const Mesh *mesh);
+
 // Passes over facets with no area, and does nothing once `error` is set.
 void mesh_add_facet(Mesh *mesh, const Facet *facet, Error *error);
 

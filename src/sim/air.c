@@ -222,7 +222,7 @@ void air_run_lattice(Air *air) {
       job.first_cell = start > 0 ? start : 0;
       if (end > job.first_cell) run_lattice_step(air->device, &job, end - job.first_cell);
     }
-  air->lattice.from = arrays[air->lattice_steps % 2],
+  air->lattice.from = arrays[air->lattice_steps % 2];
   air->lattice.to = arrays[1 - air->lattice_steps % 2];
 }
 

@@ -216,5 +216,6 @@ void parcels_publish(MethodState *base, float elapsed_s, Particles *frame) {
   run_parcel_publish(base->device, &job, job.rows.count);
   bed.first_mark = job.rows.count;
   bed.time_s = (float)(method_time_s(base) + elapsed_s);
-  run_bed_publish(base->device, &bed, marks);
+  if (marks)
+    run_bed_publish(base->device, &bed, (int)particles_stride(frame->count) - job.rows.count);
 }

@@ -50,7 +50,7 @@ static double usual_power_kw(const Source *source) {
     return gas_kj_per_m3 * source->area_m2 * radius_m / 3 / source->duration_s;
   // As fierce for its width as the reference fire.
   const double width_m =
-      fmin(source->high_m[0] - source->low_m[0], source->high_m[1] - source->low_m[1]);
+      fminf(source->high_m[0] - source->low_m[0], source->high_m[1] - source->low_m[1]);
   return REFERENCE_KW * source->area_m2 / (M_PI / 4 * REFERENCE_DIAMETER_M * REFERENCE_DIAMETER_M) *
          sqrt(fmax(width_m, 0.05 * (source->shape == SOURCE_LINE)) / REFERENCE_DIAMETER_M);
 }
@@ -60,7 +60,7 @@ static double usual_power_kw(const Source *source) {
 static double fire_size(const Source *source) {
   const double share = source->power_kw / REFERENCE_KW;
   const double width_m =
-      fmax(source->high_m[0] - source->low_m[0], source->high_m[1] - source->low_m[1]);
+      fmaxf(source->high_m[0] - source->low_m[0], source->high_m[1] - source->low_m[1]);
   const double whole_size = raised(share, 0.4f),
                wide_size = raised(share * REFERENCE_DIAMETER_M / width_m, 2 / 3.0f);
   const double brief_size = raised(share * fmin(source->duration_s, 1e6) / 0.5, 1 / 3.0f);
@@ -165,7 +165,7 @@ AirClaim source_claim(const Source *source, double height, double life_s, double
       .kindles = source->spread_m_per_s > 0};
   include_path(&claim, source, throw_s);
   const double width_m =
-      fmin(source->high_m[0] - source->low_m[0], source->high_m[1] - source->low_m[1]);
+      fminf(source->high_m[0] - source->low_m[0], source->high_m[1] - source->low_m[1]);
   claim.high_m[2] +=
       (height * (2.25 * size - fmin(width_m, 0.55 * size)) - 0.5 * size) * scene->air.room;
   for (int axis = 0; axis < 3; axis++) {

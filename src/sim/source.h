@@ -94,4 +94,3 @@ AirClaim source_claim(const Source *source, double height, double life_s, double
 
 // Host rows of `count` sites, which the caller frees. In source_sites.c.
 Rows source_sites(const Source *source, int count, Error *error);
-double mesh_area_m2(const Mesh *mesh);

@@ -1,5 +1,6 @@
 // Lays sites evenly over a source, by Roberts's sequence: every run of it fills a square evenly.
 #include "base/memory.h"
+#include "shapes/mesh_building.h"
 #include "sim/source.h"
 
 #include <stdlib.h>
@@ -8,20 +9,6 @@ typedef struct {
   Vector position, normal;
   float rim;
 } Site;
-
-static double facet_area_m2(const Facet *facet) {
-  const Vector corner = vector_of(facet->corners[0].position_m);
-  return length(cross(subtract(vector_of(facet->corners[1].position_m), corner),
-                      subtract(vector_of(facet->corners[2].position_m), corner))) /
-         2;
-}
-
-double mesh_area_m2(const Mesh *mesh) {
-  double area_m2 = 0;
-  for (int index = 0; index < mesh->facet_count; index++)
-    area_m2 += facet_area_m2(&mesh->facets[index]);
-  return area_m2;
-}
 
 // `areas_m2` runs up through the facets. What is left of `u` places the site within its facet.
 static Site mesh_site(const Mesh *mesh, const double *areas_m2, double u, float v) {

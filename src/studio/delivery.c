@@ -1,5 +1,6 @@
 #include "studio/delivery.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "pipeline/imports.h"
 #include "scene/scene.h"

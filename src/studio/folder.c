@@ -1,6 +1,6 @@
 #include "studio/folder.h"
 
-#include "studio/fields.h"
+#include "scene/fields.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -17,7 +17,7 @@ page = custom_target(output: 'page.c', depfile: 'page.d',
   command: [find_program('python3'), files('../../tools/embed_page.py'), '@OUTPUT@',
             meson.current_source_dir() / 'page'])
 studio_library = static_library('studio', page,
-  'delivery.c', 'fields.c', 'folder.c', 'guides.c', 'job.c', 'moment.c', 'painter.c', 'scene_text.c',
+  'delivery.c', 'folder.c', 'guides.c', 'job.c', 'moment.c', 'painter.c', 'scene_text.c',
   'schema.c', 'server.c', 'session.c', 'simulator.c', 'studio.c', 'viewport.c',
   'yaml_edit.c', 'yaml_write.c',
   dependencies: [pipeline] + studio_libraries)

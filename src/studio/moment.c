@@ -1,9 +1,9 @@
 #include "studio/moment.h"
 
 #include "render/camera.h"
+#include "scene/fields.h"
 #include "sim/methods/flame_flow.h"
 #include "sim/source.h"
-#include "studio/fields.h"
 
 #define JSON_VECTOR(v) json_pack("[f,f,f]", (double)(v)[0], (double)(v)[1], (double)(v)[2])
 

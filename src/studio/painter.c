@@ -1,5 +1,6 @@
 #include "studio/painter.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/watch.h"
 #include "pipeline/loop.h"

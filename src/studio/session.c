@@ -1,7 +1,7 @@
 #include "studio/session.h"
 
-#include "formats/particle_file.h"
 #include "scene/scene.h"
+#include "sim/methods/import.h"
 #include "studio/folder.h"
 #include "studio/scene_text.h"
 
@@ -86,7 +86,7 @@ bool session_open(Session *session, const char *name, const char *const *overrid
   snprintf(folder, sizeof folder, "%.*s.", (int)(file - name), name);
   if (error->status || !path_resolve(folder, session->folder, error)) return false;
   struct stat status;
-  if (particle_file_recognised(name))
+  if (particle_file_kind(name) >= 0)
     begin_unsaved(session, file, scene_text_for_particles(file, error), error);
   else if (stat(name, &status) != 0 || S_ISDIR(status.st_mode))
     session_switch(session, name, true, error);

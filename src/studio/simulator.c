@@ -1,5 +1,6 @@
 #include "studio/simulator.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "pipeline/loop.h"
 #include "scene/scene.h"

@@ -1,5 +1,6 @@
 #include "studio/viewport.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "scene/scene.h"

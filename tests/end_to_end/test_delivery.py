@@ -76,6 +76,14 @@ def test_passes_have_their_names_and_meanings():
     assert {"distortion.X", "distortion.Y"} <= set(found)
 
 
+def test_a_streak_has_its_own_depth():
+    write_ply("a.ply", x=[0], y=1, z=0.6, radius=0.1, temperature=1500)
+    streaks = "--set layers.a.draw=streaks --set output.passes=[depth]"
+    Path("s.yaml").write_text("size: [480, 270]\nlayers: {a: {method: import, file: a.ply}}")
+    run(f"render s.yaml {streaks} -o s.exr")
+    assert exr("s.exr")[0]["Z"][135, 240] == pytest.approx(4, abs=0.1)
+
+
 def test_every_video_shows_the_frames():
     fire = "render fire.yaml --size 321x181 --frames 1-3 --cache c"
     run(f"{fire} -o #.png -o a.mp4 -o a.mov -o a.webm -o a.mkv -o a.gif")

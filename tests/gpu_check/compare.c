@@ -35,6 +35,7 @@ static void compare_method(const Devices *devices, const Method *method) {
   scene->fps = 25;
   Layer *layer = add_layer(scene, method->name);
   if (devices->small) shrink_layer(scene, layer);
+  if (layer->shade.model == MODEL_SCATTER) add_light(scene, KEYS({"kind", "sky"}));
   Particles frames[2];
   simulate(scene, devices->cpu, 7, &frames[0]);
   simulate(scene, devices->gpu, 7, &frames[1]);

@@ -1,4 +1,5 @@
 // Wall times, with the device waited for. Each figure is a mean after one run to warm up.
+#include "base/clock.h"
 #include "gpu_check/gpu_check.h"
 #include "sim/simulation.h"
 

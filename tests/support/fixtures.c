@@ -30,7 +30,7 @@ static void store_text(const Parameter *parameter, const char *text, void *setti
   int count = 0;
   for (char *rest = (char *)text;
        parameter->type != PARAMETER_PATH && parameter->type != PARAMETER_NAME &&
-       (rest = strpbrk(rest, "-0123456789"));
+       parameter->type != PARAMETER_CHOICE && (rest = strpbrk(rest, "-0123456789"));
        count++) {
     const double number = strtod(rest, &rest);
     if (whole_numbers)

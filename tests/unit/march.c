@@ -201,7 +201,30 @@ TEST(every_lane_width_draws_what_the_scalar_one_does) {
   scene_free(scene);
 }
 
-RUN_TESTS(cmocka_unit_test(random_clouds_match_the_integral),
+// Scalar code has no net. The far plane cuts the flame, which shortens its last steps.
+TEST(a_net_gives_what_every_ray_would) {
+  Device *scalar = cpu_device_create(pool, "scalar", &(Error){0});
+  if (!scalar) skip();
+  Scene *scene = plain_scene(200, 200);
+  scene->camera.far_m = 3.01;
+  add_layer(scene, "flame-flow")->shade.brightness_per_m = 2;
+  add_layer(scene, "smoke-flow")->shade.extinction_per_m = 0.3;
+  add_light(scene, KEYS({"kind", "sky"}));
+  const CloudRecipe wide = {6, {0, 0, 0.6}, 0.3, {0.35, 0.5}, false};
+  Particles layers[] = {random_cloud(wide, 1), random_cloud(wide, 2)};
+  layers[0].detail_m = layers[1].detail_m = 0.05f;
+  float *netted = render_linear(scene, QUALITY_GOOD, device, pool, layers);
+  float *plain = render_linear(scene, QUALITY_GOOD, scalar, pool, layers);
+  assert_between(mean_brightness(plain, 200 * 200), 0.01, 1);
+  assert_between(psnr_db(netted, plain, 200 * 200), 55, 140);
+  free(netted), free(plain);
+  free_particles(layers, 2);
+  scene_free(scene);
+  device_destroy(scalar);
+}
+
+RUN_TESTS(cmocka_unit_test(a_net_gives_what_every_ray_would),
+          cmocka_unit_test(random_clouds_match_the_integral),
           cmocka_unit_test(a_crowd_at_one_point_matches_the_integral),
           cmocka_unit_test(layers_share_one_march),
           cmocka_unit_test(one_sphere_matches_its_closed_form),

@@ -83,7 +83,7 @@ TEST(the_tree_finds_what_brute_force_finds) {
     }
     kd_tree_build(device, &scratch, &(Particles){.count = counts[size]}, NULL, &tree, &layer);
     for (int place = 0; place < 40; place++) {
-      tile.left = place * 8, tile.top = place * 28 % 300;
+      tile_place(&tile, place * 8, place * 28 % 300, 1);
       walk_trees(&tile, &layer, 1, false);
       int expected = 0;
       for (const Extent *box = filing.extents; box < filing.extents + counts[size]; box++)

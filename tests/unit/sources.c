@@ -1,4 +1,5 @@
 // Emitters, objects in the air's way, fire that spreads, and keyframes.
+#include "shapes/mesh_building.h"
 #include "sim/simulation.h"
 #include "sim/source.h"
 #include "support/unit.h"

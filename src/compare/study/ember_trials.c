@@ -1,5 +1,6 @@
 #include "compare/study/ember_trials.h"
 
+#include "base/clock.h"
 #include "sim/simple_method.h"
 #include "sim/simulation.h"
 

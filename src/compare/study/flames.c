@@ -1,4 +1,5 @@
 // Lyes and Hawick's three tables, Baekkelund's tree, Liu's textures, and the four flames.
+#include "base/clock.h"
 #include "base/memory.h"
 #include "compare/study/tree.h"
 #include "sim/simulation.h"

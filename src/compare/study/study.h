@@ -50,7 +50,7 @@ void rig_close(Rig *rig);
 // CPU time so far in the tree and the march.
 double drawing_seconds(Pool *pool);
 
-// What a paper concludes, what we measure, and whether the two agree.
+// What a paper concludes, what we measure, and whether the two agree. A bool gives the first two.
 typedef enum { DIFFERS, AGREES, NOT_TESTED } Verdict;
 Table conclusions_table(void);
 void conclusions_add(Table *table, const char *claim, Verdict verdict, const char *format, ...)

@@ -8,7 +8,7 @@ typedef struct {
 } Settings;
 
 #define FIELD(name) SIMULATED, offsetof(Settings, name)
-#define KEYED(name) KEYABLE | FIELD(name)
+#define KEYED(name) KEYABLE | FIELD(name) // NOLINT(bugprone-macro-parentheses): it is two arguments
 static const Parameter PARAMETERS[] = {
     PLACE_PARAMETERS,
     STEP_PARAMETER("120"),

@@ -1,4 +1,4 @@
-#include "studio/fields.h"
+#include "scene/fields.h"
 
 #include "scene/catalogue.h"
 #include "sim/method.h"
