@@ -13,6 +13,8 @@ endif
 # Left alone, gcc gathers a kernel's loads at its start and spills them all: the lattice runs at
 # two thirds of the speed on AVX2. AVX-512 has twice the registers, and compiles slowly with these.
 keep_order = compiler.get_id() == 'gcc' ? ['-fno-tree-ter', '-fno-tree-pre', '-fno-code-hoisting'] : []
+# Checking every vector's pointer makes a kernel many times slower, and AddressSanitizer does it too.
+sanitized = get_option('b_sanitize') == 'none' ? [] : ['-fno-sanitize=null,alignment,pointer-overflow,object-size', '-O2']
 tier_rows = []
 tier_libraries = []
 foreach tier : tiers
@@ -24,7 +26,7 @@ foreach tier : tiers
     tier_libraries += static_library(part + '_' + tier[0], 'cpu' / part + '.c',
       include_directories: includes,
       c_args: ['-DTIER=' + tier[0], '-DLANES=@0@'.format(tier[1]), '-fno-trapping-math']
-              + tier[2] + flags)
+              + tier[2] + flags + sanitized)
   endforeach
 endforeach
 configure_file(output: 'tiers.h', configuration: {'CPU_TIERS(X)': ' '.join(tier_rows)})

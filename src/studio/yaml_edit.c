@@ -102,13 +102,13 @@ static bool alike(const Value *one, const Value *other, bool shape_only) {
 }
 
 static void replace_scalars(Splice *splice, const Value *old, const Value *value) {
-  if (old->kind == VALUE_TEXT && strcmp(old->text, value->text) != 0) {
+  if (old->kind == VALUE_TEXT && value->text && strcmp(old->text, value->text) != 0) {
     copy_until(splice, at_index(splice, old->place.index));
     yaml_write_flow(splice->out, value);
     splice->done = end_of(splice, old);
   }
   const Value *child = value->first;
-  for (old = old->first; old; old = old->next, child = child->next)
+  for (old = old->first; old && child; old = old->next, child = child->next)
     replace_scalars(splice, old, child);
 }
 
@@ -173,7 +173,7 @@ static void change(Splice *splice, KeyPath path, const Value *value) {
   while (depth < path.depth && (found[depth + 1] = child_named(found[depth], path.keys[depth])))
     depth++;
   if (!value) {
-    if (depth < path.depth) return;
+    if (depth < path.depth || !depth || !found[depth - 1]) return;
     if (depth > 1 && found[depth - 1]->count == 1)
       replace_entry(splice, found[depth - 2], found[depth - 1], &(Value){.kind = VALUE_MAP});
     else
