@@ -16,8 +16,9 @@ film: {glow: 0.12}
 objects:
   ground: {shape: ground}
   stones: {shape: stones, radius: 0.48, count: 19}
-  coals: {shape: coals, radius: 0.28, collides: no}
-  logs: {shape: logs, radius: 0.3}
+  ash: {shape: cylinder, radius: 0.45, length: 0.008, material: coal, glow: 0, collides: no}
+  coals: {shape: coals, radius: 0.33, glow: 1400, collides: no}
+  logs: {shape: logs, radius: 0.3, colour: [0.06, 0.04, 0.03]}
 lights:
   night: {kind: sky, colour: [0.4, 0.6, 1], strength: 0.012}
 layers:
@@ -27,7 +28,7 @@ layers:
     emitter: {radius: 0.275}
     burn_time: 1.3
     detail: 1.05
-    shade: {cast: 4}          # times the true light on the things around
+    shade: {brightness: 24, cast: 4.5}   # 4.5 times the true light on the things around
   smoke:
     method: smoke-flow
     shade: {colour: [0.4, 0.42, 0.46]}
