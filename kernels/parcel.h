@@ -103,7 +103,9 @@ LONG_KERNEL Parcel parcel_moved(const ParcelJob *job, int first) {
 
   Flow flow = air_sample(&job->air, start);
   flow.velocity.z += job->rise_m_per_s * (1.0f - smoothstep(parcel.age * (1 / job->rise_fade_s)));
-  Real diffusion = real(job->diffusion_m2_per_s);
+  // Parcels that may grow longer must grow thicker too, or old smoke frays into threads.
+  Real diffusion =
+      job->diffusion_m2_per_s * (1.0f + job->longest_growth_per_s * maximum_of(parcel.age, 0));
   if (job->throw_s > 0) {
     const Real own = thrown_share(job, parcel.age), carried = 1.0f - own;
     const Vector slip = subtract(row_load_vector(rows, PARCEL_THROW, first), flow.velocity);

@@ -11,5 +11,5 @@ layers:
     method: smoke-flow
     power: 8                  # kW; more rises faster
     emitter: {radius: 0.12}
-    height: 2.6
-    detail: 1
+    height: 3.4               # how far up the air is followed, against a flame's
+    patchiness: 0.5

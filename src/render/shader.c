@@ -26,7 +26,7 @@ typedef struct {
 } FuelLook;
 
 static const FuelLook FUELS[] = {[FUEL_GAS] = {0.002, 0, 1, 0.3, 0.14},
-                                 [FUEL_ALCOHOL] = {0.12, 0.1, 1, 0.2, 0.06},
+                                 [FUEL_ALCOHOL] = {0.3, 0.1, 1, 0.2, 0.018},
                                  [FUEL_WAX] = {1, 0.6, 1.06, 0.06, 0},
                                  [FUEL_WOOD] = {1, 1, 1, 0.009, 0},
                                  [FUEL_OIL] = {2.6, 4, 0.92, 0.01, 0}};
