@@ -175,38 +175,53 @@ KERNEL void parcel_stir(const ParcelJob *job, int first, const Parcel *parcel, R
   scatter_add(air->thrown + 3 * air->stride, cell, units, live);
 }
 
-KERNEL void parcel_advance(const ParcelJob *job, int first) {
-  Parcel parcel = parcel_moved(job, first);
-  const Real peak =
-      visible_fuel(job, &parcel) / lower_determinant(parcel_sigmas(job, parcel.covariance));
-  const Mask alive = (first + lane_index() < job->rows.count) & (peak > job->faintest_kept);
-
-  // Twins at +-s, each with s s^T less covariance, keep the parent's mean and covariance.
-  // A faint parcel grows longer instead, and is then held to that length.
-  const Vector axis = long_axis(parcel.covariance);
-  const Vector spread = symmetric_times(parcel.covariance, axis);
-  const Real variance = maximum_of(dot(axis, spread), 1e-20f);
-  const Real longest = job->longest_sigma_m * (1.0f + job->longest_growth_per_s * parcel.age);
-  const Mask splits = (variance > longest * longest) & (peak > job->faintest_split);
-  const Real excess = maximum_of(1.0f - 3.0f * longest * longest / variance, 0);
-  const Real removed = choose(splits, real(0.45f), excess);
-  const Vector s = scale(spread, square_root(removed / variance));
-  Triangle *c = &parcel.covariance;
-  c->xx -= s.x * s.x, c->yx -= s.y * s.x, c->yy -= s.y * s.y;
-  c->zx -= s.z * s.x, c->zy -= s.z * s.y, c->zz -= s.z * s.z;
-  const Real kept = choose(splits, real(1), square_root(1.0f - excess));
-  parcel_stir(job, first, &parcel, only(alive, kept));
-  parcel.fuel *= choose(splits, real(0.5f), job->smoke ? real(1) : kept);
-
-  parcel_store(&job->rows, first, &parcel, s);
-  store_whole(job->copies + first,
-              choose_whole(alive, choose_whole(splits, whole(2), whole(1)), whole(0)));
+KERNEL Real parcel_peak(const ParcelJob *job, const Parcel *parcel) {
+  return visible_fuel(job, parcel) / lower_determinant(parcel_sigmas(job, parcel->covariance));
 }
 
+typedef struct {
+  Mask splits;
+  Vector offset; // of each twin
+  Real kept;     // the share of its length that a faint parcel keeps
+} Shortening;
+
+// Twins at +-s, each with s s^T less covariance, keep the parent's mean and covariance. A split
+// takes `halving` of the variance. A faint parcel grows longer instead, and is then held to that
+// length.
+KERNEL Shortening parcel_shorten(const ParcelJob *job, Parcel *parcel, Real peak, float halving) {
+  Triangle *c = &parcel->covariance;
+  const Vector axis = long_axis(*c), spread = symmetric_times(*c, axis);
+  const Real variance = maximum_of(dot(axis, spread), 1e-20f);
+  const Real longest = job->longest_sigma_m * (1.0f + job->longest_growth_per_s * parcel->age);
+  const Mask splits = (variance > longest * longest) & (peak > job->faintest_split);
+  const Real excess =
+      only(mask_not(splits), maximum_of(1.0f - 3.0f * longest * longest / variance, 0));
+  const Vector s = scale(spread, square_root(choose(splits, real(halving), excess) / variance));
+  c->xx -= s.x * s.x, c->yx -= s.y * s.x, c->yy -= s.y * s.y;
+  c->zx -= s.z * s.x, c->zy -= s.z * s.y, c->zz -= s.z * s.z;
+  const Shortening shortening = {splits, s, square_root(1.0f - excess)};
+  return shortening;
+}
+
+KERNEL void parcel_advance(const ParcelJob *job, int first) {
+  Parcel parcel = parcel_moved(job, first);
+  const Real peak = parcel_peak(job, &parcel);
+  const Mask alive = (first + lane_index() < job->rows.count) & (peak > job->faintest_kept);
+  const Shortening cut = parcel_shorten(job, &parcel, peak, 0.45f);
+  parcel_stir(job, first, &parcel, only(alive, cut.kept));
+  parcel.fuel *= choose(cut.splits, real(0.5f), job->smoke ? real(1) : cut.kept);
+  parcel_store(&job->rows, first, &parcel, cut.offset);
+  store_whole(job->copies + first,
+              choose_whole(alive, choose_whole(cut.splits, whole(2), whole(1)), whole(0)));
+}
+
+// Faint parcels are shortened here too, or slow motion would show each step as a beat.
 KERNEL void parcel_publish(const ParcelJob *job, int first) {
-  const Parcel parcel = parcel_moved(job, first);
+  Parcel parcel = parcel_moved(job, first);
+  const Real kept = parcel_shorten(job, &parcel, parcel_peak(job, &parcel), 0).kept;
+  if (!job->smoke) parcel.fuel *= kept;
   const Triangle sigmas = parcel_sigmas(job, parcel.covariance);
-  const Real peak = visible_fuel(job, &parcel) / lower_determinant(sigmas);
+  const Real peak = parcel_peak(job, &parcel);
   // It fades in, and is gone by the time that it is dropped. A biweight sphere of radius 3 sigma
   // has the Gaussian's variance, and its mass at 0.61 the peak.
   const Real density = 0.61f * peak * smoothstep(parcel.age * (1 / job->fade_in_s)) *
