@@ -22,6 +22,7 @@
   X(smoke_light, SmokeLight, LANES, 1024)                                                          \
   X(scorch_mark, ScorchMark, 1, 65536)                                                             \
   X(surface_gather, SurfaceJob, LANES, 512)                                                        \
+  X(surface_smooth, SurfaceJob, LANES, 4096)                                                       \
   X(surface_shade, SurfaceJob, LANES, 4096)                                                        \
   X(surface_motion, SurfaceMotion, LANES, 2048)                                                    \
   X(field_splat, FieldSplat, LANES, 16384)                                                         \

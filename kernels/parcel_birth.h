@@ -66,21 +66,27 @@ typedef struct {
   Rows rows; // room for one parcel of smoke for each of the flame's
   int32_t *copies;
   Rows flame;
+  AirField air;
   uint32_t key;
   float chance_per_fuel; // in this step
   float sigma_m, fuel, step_s;
 } SootBirth;
 
-// Soot escapes as the flame dies, so each parcel may leave smoke in the last part of its life.
+// Soot escapes as the flame dies, so each parcel may leave smoke in the last part of its life. One
+// that has strayed into cold air leaves none, as that would be a lone ball.
 KERNEL void soot_birth(const SootBirth *job, int first) {
   const Bits key = random_key(bits_of(job->key), (Bits)(first + lane_index()));
   const Real dying = smoothstep(4.0f * row_load(&job->flame, PARCEL_SPENT, first) - 1.2f);
-  const Real chance = job->chance_per_fuel * dying * row_load(&job->flame, PARCEL_FUEL, first);
+  const Vector at = row_load_vector(&job->flame, ROW_POSITION, first);
+  const Real warmth =
+      gather(job->air.warmth, grid_nearest(&job->air.grid, grid_place(&job->air.grid, at)));
+  const Real chance = job->chance_per_fuel * dying * smoothstep(2.0f * warmth - 0.3f) *
+                      row_load(&job->flame, PARCEL_FUEL, first);
   const Mask born = random_unit(key, 0) < only(first + lane_index() < job->flame.count, chance);
   store_whole(job->copies + first, choose_whole(born, whole(1), whole(0)));
   if (!any_lane(born)) return;
   const Vector none = vector(real(0), real(0), real(0));
-  const Parcel parcel = {row_load_vector(&job->flame, ROW_POSITION, first),
+  const Parcel parcel = {at,
                          none,
                          ball(real(job->sigma_m * job->sigma_m)),
                          real(job->fuel),

@@ -1,6 +1,7 @@
 // The picture of the objects. Light and shadow are found on a coarse net of pixels, as a vector for
 // each colour, and every pixel then meets that light with its own normal and material.
 #pragma once
+#include "knot.h"
 #include "lighting.h"
 #include "material.h"
 #include "planes.h"
@@ -13,9 +14,6 @@ typedef struct {
   const float *scorch; // how much of each cell has burnt; NULL unless the object is a fire's source
 } Surface;
 
-// A knot of the net: its position, its normal, and the light's vector for R, G and B.
-enum { KNOT_NORMAL = 3, KNOT_LIGHT = 6, KNOT_FLOATS = 16 };
-
 typedef struct {
   View view;
   float eye_m[3];
@@ -27,7 +25,7 @@ typedef struct {
   float time_s;
   Planes plate_depth; // has no values if there is none
   Planes image;
-  float *knots;
+  float *knots, *rough_knots;                    // the second, before they are smoothed
   int knot_spacing_px, knots_across, knots_down; // padded to whole packets
   int edge_rays; // 0 in the first pass, which takes one ray through each pixel's centre
 } SurfaceJob;
@@ -137,10 +135,17 @@ KERNEL void surface_gather(const SurfaceJob *job, int first) {
           sight.solid == index,
           find_patch(&lighting->solids.solids[index], &sight, sight.solid == index).normal, normal);
   const Vector from = add_scaled(sight.position, normal, sight.pixel_m);
+  // Each four knots aim at the corners of a tetrahedron in a lamp of the fire, which softens its
+  // shadow.
+  const Real x = to_real(column & 1) * 2.0f - 1.0f, y = to_real(row & 1) * 2.0f - 1.0f;
+  const Vector corner = vector(x, y, x * y);
   for (int index = 0; index < lighting->lamp_count && any_lane(met); index++) {
     const Lamp *lamp = &lighting->lamps[index];
     const Beam beam = lamp_beam(lamp, sight.position);
-    const Mask lit = solids_pass(&lighting->solids, from, beam.way, beam.reach_m,
+    const float aside = lamp->kind == LAMP_FIRE ? 0.4f * lamp->radius_m : 0;
+    const Vector way =
+        normalise(add_scaled(beam.way, corner, aside / (beam.reach_m + 2 * lamp->radius_m)));
+    const Mask lit = solids_pass(&lighting->solids, from, way, beam.reach_m,
                                  met & (dot(beam.way, normal) > 0.0f));
     const Real clear = lamp->kind == LAMP_SUN || lamp->kind == LAMP_POINT
                            ? exponential(-medium_depth(&lighting->medium, from, &beam, lit))
@@ -151,17 +156,37 @@ KERNEL void surface_gather(const SurfaceJob *job, int first) {
     for (int channel = 0; channel < 3; channel++)
       light[channel] = add_scaled(light[channel], arriving, real(lamp->colour[channel]));
   }
-  const Vector parts[5] = {choose_vector(met, sight.position, grey(real(1e9f))), normal, light[0],
-                           light[1], light[2]};
-  for (int lane = 0; lane < LANES; lane++) {
+  const Knot knot = {choose_vector(met, sight.position, grey(real(NOWHERE))),
+                     normal,
+                     {light[0], light[1], light[2]}};
+  knot_store(job->rough_knots, row * job->knots_across + column, &knot);
+}
+
+// A kernel of 1, 2, 1 takes as much from each of those corners, and hides the net's steps.
+KERNEL void surface_smooth(const SurfaceJob *job, int first) {
+  const Whole column = first % job->knots_across + lane_index(),
+              row = whole(first / job->knots_across);
+  Knot own = knot_load(job->rough_knots, first + lane_index());
+  const Real depth_m = view_rotate(&job->view, subtract(own.position, vector_of(job->eye_m))).z,
+             per_m = pixels_per_m(&job->view, depth_m) / (float)job->knot_spacing_px;
+  Vector sums[3] = {grey(real(0)), grey(real(0)), grey(real(0))};
+  Real total = real(1e-30f);
+  for (int near = 0; near < 9; near++) {
+    const int right = near % 3 - 1, down = near / 3 - 1;
+    const Whole x = to_whole(clamp(to_real(column + right), 0, (float)(job->knots_across - 1))),
+                y = to_whole(clamp(to_real(row + down), 0, (float)(job->knots_down - 1)));
+    const Knot other = knot_load(job->rough_knots, y * job->knots_across + x);
+    const Real weight = (right ? 1.0f : 2.0f) * (down ? 1.0f : 2.0f) *
+                        knot_likeness(&other, own.position, own.normal, per_m);
     UNROLL
-    for (int part = 0; part < 5; part++) {
-      float *to = job->knots + (size_t)LANE(row * job->knots_across + column, lane) * KNOT_FLOATS +
-                  (size_t)3 * part;
-      to[0] = LANE(parts[part].x, lane), to[1] = LANE(parts[part].y, lane),
-      to[2] = LANE(parts[part].z, lane);
-    }
+    for (int channel = 0; channel < 3; channel++)
+      sums[channel] = add_scaled(sums[channel], other.light[channel], weight);
+    total += weight;
   }
+  UNROLL
+  for (int channel = 0; channel < 3; channel++)
+    own.light[channel] = scale(sums[channel], 1.0f / total);
+  knot_store(job->knots, first + lane_index(), &own);
 }
 
 // From the four knots around, less those that lie on some other surface.
@@ -170,31 +195,21 @@ LONG_KERNEL Vector irradiance(const SurfaceJob *job, Real column, Real row, cons
   const float spacing = (float)job->knot_spacing_px;
   const Real x = clamp(column / spacing, 0, (float)job->knots_across - 1.001f),
              y = clamp(row / spacing, 0, (float)job->knots_down - 1.001f);
-  const Whole corner = (to_whole(y) * job->knots_across + to_whole(x)) * (int)KNOT_FLOATS;
+  const Whole corner = to_whole(y) * job->knots_across + to_whole(x);
   const Real right = x - to_real(to_whole(x)), down = y - to_real(to_whole(y)),
              per_m = 1.0f / (spacing * sight->pixel_m);
   Vector sum = grey(real(0));
   Real total = real(1e-30f);
   for (int near = 0; near < 4; near++) {
-    Real knot[KNOT_FLOATS];
-    UNROLL
-    for (int part = 0; part < KNOT_FLOATS; part += 4)
-      gather_four(job->knots + ((near / 2 * job->knots_across + near % 2) * KNOT_FLOATS + part),
-                  corner, knot + part);
-    const Real off =
-        dot(subtract(vector(knot[0], knot[1], knot[2]), sight->position), smooth) * per_m;
-    const Real alike = maximum_of(
-        dot(vector(knot[KNOT_NORMAL], knot[KNOT_NORMAL + 1], knot[KNOT_NORMAL + 2]), smooth), 0);
+    const Knot knot = knot_load(
+        job->knots + (ptrdiff_t)(near / 2 * job->knots_across + near % 2) * KNOT_FLOATS, corner);
     const Real weight =
-        only(knot[0] < 1e8f,
-             ((near % 2 ? right : 1.0f - right) * (near / 2 ? down : 1.0f - down) + 0.01f) *
-                 (alike * alike + 0.01f) / (1.0f + 4.0f * off * off));
-    const Real *light = knot + KNOT_LIGHT;
-    sum = add_scaled(sum,
-                     vector(dot(vector(light[0], light[1], light[2]), bumped),
-                            dot(vector(light[3], light[4], light[5]), bumped),
-                            dot(vector(light[6], light[7], light[8]), bumped)),
-                     weight);
+        ((near % 2 ? right : 1.0f - right) * (near / 2 ? down : 1.0f - down) + 0.01f) *
+        knot_likeness(&knot, sight->position, smooth, per_m);
+    sum = add_scaled(
+        sum,
+        vector(dot(knot.light[0], bumped), dot(knot.light[1], bumped), dot(knot.light[2], bumped)),
+        weight);
     total += weight;
   }
   return vector(maximum_of(sum.x / total, 0), maximum_of(sum.y / total, 0),

@@ -25,4 +25,6 @@ layers:
     shade: {brightness: 9, cast: 2}
   smoke:
     method: smoke-flow
-    shade: {colour: [0.2, 0.19, 0.18]}
+    amount: 2
+    detail: 1.8
+    shade: {colour: [0.12, 0.115, 0.11]}

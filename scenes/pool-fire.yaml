@@ -22,5 +22,6 @@ layers:
     shade: {fuel: oil, brightness: 4.2, extinction: 1.2, cast: 2}
   smoke:
     method: smoke-flow
-    amount: 4
-    shade: {extinction: 16, colour: [0.06, 0.058, 0.055]}
+    amount: 7
+    detail: 1.25
+    shade: {extinction: 22, colour: [0.06, 0.058, 0.055]}

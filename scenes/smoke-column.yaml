@@ -15,6 +15,7 @@ layers:
     power: 200                # kW
     emitter: {radius: 0.4}
     height: 3                 # how far up the air is followed, against a flame's
-    patchiness: 0.5
-    detail: 1.25
+    patchiness: 0.8
+    amount: 2
+    detail: 1.2
     shade: {colour: [0.8, 0.8, 0.8], bounce: 0.18}

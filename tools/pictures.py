@@ -16,9 +16,9 @@ GALLERY = {
     "candle": 6,
     "torch": 14,
     "pool-fire": 8,
-    "fireball": 34,
+    "fireball": 54,
     "flamethrower": 6,
-    "burning-mesh": 45,
+    "burning-mesh": 100,
     "smoke-column": 4,
     "sparks": 12,
 }
@@ -53,8 +53,6 @@ def save_gallery() -> None:
     sheet = Image.new("RGB", (1920, 1080))
     for index, (scene, frame) in enumerate(GALLERY.items()):
         image = picture(f"render {scene} --frames {frame}")
-        if scene == "campfire":
-            image.save(ROOT / "docs" / "pictures" / "campfire.jpg", quality=90, subsampling=0)
         corner = (index % 3 * 640, index // 3 * 360)
         sheet.paste(image.reduce(3), corner)
         ImageDraw.Draw(sheet).text((corner[0] + 10, corner[1] + 8), scene, fill=(200, 200, 200))

@@ -72,9 +72,12 @@ void surfaces_draw(Surfaces *surfaces, const Moment *moment, const Lamps *lamps,
   job->knots_across =
       (int)round_up((size_t)view->width_px / (size_t)job->knot_spacing_px + 2, WIDEST_LANES);
   job->knots_down = (int)round_up((size_t)view->height_px / (size_t)job->knot_spacing_px + 2, 4);
-  job->knots = device_reserve(device, &surfaces->knots,
-                              sizeof(float[KNOT_FLOATS]) * job->knots_across * job->knots_down);
-  run_surface_gather(device, job, job->knots_across * job->knots_down);
+  const int knots = job->knots_across * job->knots_down;
+  job->knots = device_reserve(device, &surfaces->knots, sizeof(float[KNOT_FLOATS]) * knots);
+  job->rough_knots =
+      device_reserve(device, &surfaces->rough_knots, sizeof(float[KNOT_FLOATS]) * knots);
+  run_surface_gather(device, job, knots);
+  run_surface_smooth(device, job, knots);
   run_surface_shade(device, job, planes_pixels(&job->image));
   job->edge_rays = efforts[moment->quality].edge_rays;
   run_surface_shade(device, job, planes_pixels(&job->image));
@@ -86,6 +89,7 @@ void surfaces_release(Surfaces *surfaces, Device *device) {
   device_release(device, &surfaces->coals);
   device_release(device, &surfaces->planes);
   device_release(device, &surfaces->knots);
+  device_release(device, &surfaces->rough_knots);
   for (int index = 0; index < MAX_OBJECTS; index++)
     device_release(device, &surfaces->scorches[index]);
 }

@@ -7,7 +7,7 @@
 typedef struct {
   SolidSet solids;
   SurfaceJob job; // its image has no values until something is drawn
-  Buffer list, coals, planes, knots, scorches[MAX_OBJECTS];
+  Buffer list, coals, planes, knots, rough_knots, scorches[MAX_OBJECTS];
 } Surfaces;
 
 // Puts each solid where it is, with its `later` pose where it was so many seconds before.

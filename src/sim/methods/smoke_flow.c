@@ -86,17 +86,18 @@ static void start(MethodState *base) {
   ParcelState *state = (ParcelState *)base;
   const Settings *settings = base->settings;
   state->source = leading_source(base->scene, settings, &((State *)base)->from_flame);
+  const bool from_flame = ((State *)base)->from_flame;
   const double size = state->source.size, pace = state->source.pace,
                grain = COARSENESS * size / settings->source.detail;
   state->job =
       (ParcelJob){.smoke = true,
                   .spent_per_s = (float)(1 / life_s(settings, &state->source)),
                   .heat_haste = (float)fmax(life_s(settings, &state->source) / (0.3 * pace), 1),
-                  .fade_in_s = (float)((((State *)base)->from_flame ? 0.15 : 0.05) * pace),
+                  .fade_in_s = (float)((from_flame ? 0.15 : 0.05) * pace),
                   .swirl_in_s = (float)(0.1 * pace),
-                  .rise_m_per_s = (float)(((State *)base)->from_flame ? 0 : 0.5 * pace),
+                  .rise_m_per_s = (float)(from_flame ? 0 : 0.5 * pace),
                   .rise_fade_s = (float)(0.4 * pace),
-                  .diffusion_m2_per_s = (float)(4e-05f * grain * grain / pace),
+                  .diffusion_m2_per_s = (float)((from_flame ? 4e-5 : 9e-5) * grain * grain / pace),
                   .longest_sigma_m = (float)(0.011 * grain),
                   .longest_growth_per_s = (float)(0.9f / pace),
                   .faintest_split = 0.08f,
@@ -104,14 +105,16 @@ static void start(MethodState *base) {
                   .cool_k = 400};
   parcels_start(state, 0.7 * size, 0.24 * pace);
   state->birth.sigma_m = (float)(0.0046 * grain);
-  if (!((State *)base)->from_flame) parcels_open_source(state, 0.0046 * grain, 0.5);
+  if (!from_flame) parcels_open_source(state, 0.0046 * grain, 0.5);
   state->source.settings = &settings->source; // its swirl is its own
 }
 
 static void step_from_flames(ParcelState *state, double amount) {
   MethodState *base = &state->base;
   const Scene *scene = base->scene;
-  SootBirth birth = {.sigma_m = 1.3f * state->birth.sigma_m, .step_s = (float)base->clock.step_s};
+  SootBirth birth = {.air = base->air->field,
+                     .sigma_m = 1.3f * state->birth.sigma_m,
+                     .step_s = (float)base->clock.step_s};
   birth.fuel = 0.5f * birth.sigma_m * birth.sigma_m * birth.sigma_m;
   int births = 0;
   for (int index = 0; index < scene->layer_count; index++)
@@ -125,7 +128,7 @@ static void step_from_flames(ParcelState *state, double amount) {
     birth.flame = flame->base.population.rows;
     birth.key = random_key(step_key(base), flame->base.key);
     birth.chance_per_fuel =
-        (float)(1.6f * amount * birth.step_s / (flame->source.pace * birth.fuel));
+        (float)(1.9f * amount * birth.step_s / (flame->source.pace * birth.fuel));
     run_soot_birth(base->device, &birth, birth.flame.count);
     birth.rows.values += particles_stride(birth.flame.count);
     birth.copies += particles_stride(birth.flame.count);
