@@ -26,7 +26,7 @@ typedef struct {
   Planes plate_depth; // has no values if there is none
   Planes image;
   float *knots, *rough_knots;                    // the second, before they are smoothed
-  int knot_spacing_px, knots_across, knots_down; // padded to whole packets
+  int knot_spacing_px, knots_across, knots_down; // padded to whole blocks
   int edge_rays; // 0 in the first pass, which takes one ray through each pixel's centre
 } SurfaceJob;
 
@@ -121,10 +121,15 @@ LONG_KERNEL Patch find_patch(const Solid *solid, const Eyeline *sight, Mask mine
 KERNEL void surface_gather(const SurfaceJob *job, int first) {
   const Lighting *lighting = &job->lighting;
   const float spacing = (float)job->knot_spacing_px;
-  // A block of knots sends rays that stay closer together than a row's.
-  const int block = first / LANES, blocks_across = job->knots_across / PACKET_WIDTH;
-  const Whole column = block % blocks_across * PACKET_WIDTH + lane_index() % (int)PACKET_WIDTH,
-              row = block / blocks_across * PACKET_HEIGHT + lane_index() / (int)PACKET_WIDTH;
+  // A vector takes every other knot of a block, so that its shadow rays aim alike and stay
+  // together.
+  const int block = first / (4 * LANES), part = first / LANES % 4,
+            blocks_across = job->knots_across / (2 * PACKET_WIDTH);
+  const Whole column =
+                  2 * (block % blocks_across * PACKET_WIDTH + lane_index() % (int)PACKET_WIDTH) +
+                  part % 2,
+              row = 2 * (block / blocks_across * PACKET_HEIGHT + lane_index() / (int)PACKET_WIDTH) +
+                    part / 2;
   const Eyeline sight =
       look_through(job, to_real(column) * spacing, to_real(row) * spacing, real(FAR_AWAY));
   const Mask met = sight.solid >= 0;

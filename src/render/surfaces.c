@@ -71,7 +71,7 @@ void surfaces_draw(Surfaces *surfaces, const Moment *moment, const Lamps *lamps,
   narrow_vector(moment->camera.eye_m, job->eye_m);
   job->knots_across =
       (int)round_up((size_t)view->width_px / (size_t)job->knot_spacing_px + 2, WIDEST_LANES);
-  job->knots_down = (int)round_up((size_t)view->height_px / (size_t)job->knot_spacing_px + 2, 4);
+  job->knots_down = (int)round_up((size_t)view->height_px / (size_t)job->knot_spacing_px + 2, 8);
   const int knots = job->knots_across * job->knots_down;
   job->knots = device_reserve(device, &surfaces->knots, sizeof(float[KNOT_FLOATS]) * knots);
   job->rough_knots =
