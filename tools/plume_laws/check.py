@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Measures `flame-flow` against the plume laws, prints a table, and plots it for the docs.
 
-It needs python3-matplotlib, and takes about five minutes of CPU time.
+It needs python3-matplotlib, and takes about four minutes of CPU time.
 """
 
 import subprocess
@@ -17,7 +17,7 @@ Array = NDArray[np.float64]
 ROOT = Path(__file__).resolve().parents[2]
 FRAMES = 288
 # The laws are for an even pool in still air, far from any wall.
-LABORATORY = ("{room: 1.9, resolution: 0.8}", "patchiness: 0, swirl: 0.5")
+LABORATORY = ("{room: 1.9, resolution: 0.8}", "patchiness: 0")
 USUAL = ("{}", "patchiness: 1")
 # Diameter in metres, power in kW, and setting. Q* is 0.7, 0.52 and 0.4: not one fire, scaled.
 FIRES = [(0.3, 38, LABORATORY), (1, 575, LABORATORY), (3, 6860, LABORATORY), (0.55, 130, USUAL)]
