@@ -8,12 +8,11 @@ import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
 ROOT = Path(__file__).resolve().parents[2]
 FRAMES = 288
 # The laws are for an even pool in still air, far from any wall.
@@ -31,18 +30,18 @@ class Result:
     power_kw: float
     puffing_hz: float
     height_m: float
-    scaled_speeds: Array
+    scaled_speeds: Any
 
 
 def heskestad_m(power_kw: float, diameter_m: float) -> float:
     return float(0.235 * power_kw**0.4 - 1.02 * diameter_m)
 
 
-def mccaffrey(scaled_heights: Array) -> Array:
+def mccaffrey(scaled_heights: Any) -> Any:
     return np.where(scaled_heights < 0.08, 6.84 * np.sqrt(scaled_heights), 1.93)
 
 
-def strongest_hz(signal: Array, fps: float) -> float:
+def strongest_hz(signal: Any, fps: float) -> float:
     """The peak of Welch's spectrum."""
     length = 64
     parts = [signal[start : start + length] for start in range(0, len(signal) - length + 1, 16)]
