@@ -243,8 +243,8 @@ LONG_KERNEL void store_packet(const March *job, const Tile *tile, int mine, cons
 KERNEL void march_tile(const March *job, int index, TeamMemory *team, Real *rows) {
   Tile *tile = &team->tile;
   if (team_member() == 0) {
-    const int across =
-        job->image.row / TILE_WIDTH; // the padding too, or old light would stay in it
+    // The rows' padding is marched too, or old light would stay in it.
+    const int across = job->image.row / TILE_WIDTH;
     tile_place(tile, index % across * TILE_WIDTH, index / across * TILE_HEIGHT, job->spacing_px);
     walk_trees(tile, job->layers, job->layer_count, job->brute_force);
   }
