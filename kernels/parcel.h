@@ -221,7 +221,7 @@ KERNEL void parcel_publish(const ParcelJob *job, int first) {
   const Real kept = parcel_shorten(job, &parcel, parcel_peak(job, &parcel), 0).kept;
   if (!job->smoke) parcel.fuel *= kept;
   const Triangle sigmas = parcel_sigmas(job, parcel.covariance);
-  const Real peak = parcel_peak(job, &parcel);
+  const Real peak = visible_fuel(job, &parcel) / lower_determinant(sigmas);
   // It fades in, and is gone by the time that it is dropped. A biweight sphere of radius 3 sigma
   // has the Gaussian's variance, and its mass at 0.61 the peak.
   const Real density = 0.61f * peak * smoothstep(parcel.age * (1 / job->fade_in_s)) *

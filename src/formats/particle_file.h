@@ -3,8 +3,6 @@
 #include "model/particles.h"
 #include "sim/methods/import.h"
 
-// By its extension.
-
 // Absent radii and temperatures stand for the settings'. On success the caller frees
 // `particles->values[CHANNEL_X]`.
 bool particle_file_read(const char *path, const ImportSettings *settings, Particles *particles,

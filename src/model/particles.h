@@ -71,3 +71,8 @@ static inline float particle_value(const Particles *particles, int channel, int 
   return particles->values[channel] ? particles->values[channel][item]
                                     : particles->uniform[channel];
 }
+
+// Whether there are some, and they have neither radii nor shapes of their own.
+static inline bool particles_lack_sizes(const Particles *particles) {
+  return particles->count && !(particles->present & (CHANNEL_BIT(CHANNEL_RADIUS) | SHAPE_CHANNELS));
+}

@@ -57,8 +57,7 @@ static bool survey_layer(const Layer *layer, Survey *survey, Error *error) {
     }
     particles_range(&particles, CHANNEL_TEMPERATURE, range);
     widen(survey->temperature_k, range, 0);
-    survey->all_sized &=
-        !particles.count || particles.present & (CHANNEL_BIT(CHANNEL_RADIUS) | SHAPE_CHANNELS);
+    survey->all_sized &= !particles_lack_sizes(&particles);
     const bool fuller = particles.count >= survey->fullest.count;
     free((fuller ? survey->fullest : particles).values[CHANNEL_X]);
     if (fuller) survey->fullest = particles;
@@ -160,7 +159,7 @@ static void fit_layer(Layer *layer, Survey *survey, const Reporter *reporter) {
             ? 0.1
             : fmin(fmax(1.5 * typical_spacing_m(fullest), longest_m / 400), longest_m / 6);
   fullest->uniform[CHANNEL_RADIUS] = (float)settings->radius_m;
-  if (fullest->count && !(fullest->present & (CHANNEL_BIT(CHANNEL_RADIUS) | SHAPE_CHANNELS)))
+  if (particles_lack_sizes(fullest))
     report_note(reporter, "the file has no radius: using %.3g m (layers.%s.radius)",
                 settings->radius_m, layer->name);
 

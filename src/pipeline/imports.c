@@ -64,8 +64,7 @@ static bool check_frame(void *context, int item, Error *error) {
   Particles particles;
   if (!import_read(check->layer, frame_range_at(check->range, item), &particles, error))
     return false;
-  if (particles.count && !(particles.present & (CHANNEL_BIT(CHANNEL_RADIUS) | SHAPE_CHANNELS)))
-    check->radius_used = true;
+  if (particles_lack_sizes(&particles)) check->radius_used = true;
   free(particles.values[CHANNEL_X]);
   return true;
 }

@@ -54,7 +54,7 @@ def test_every_failing_cuda_call_stops_the_run():
         result = run(arguments, None, program=EMULATED, env=with_settings(EMULATED_FAILURE=call))
         assert ("CUDA failed" in result.stderr) == (result.returncode == 1)
         whole = Path("a.png").exists() and (contents("a.png"), listing()) == (good, before)
-        assert whole or (result.returncode == 1 and len(listing()) == len(before) - 1)
+        assert whole or (result.returncode == 1 and sorted([*listing(), "a.png"]) == before)
         outcomes.append(result.returncode)
     # Only a failure while closing down, after the last file is whole, is let pass.
     assert outcomes == sorted(outcomes, reverse=True)
